@@ -1,0 +1,3 @@
+module github.com/memfuzz/memfuzz
+
+go 1.26

@@ -1,0 +1,183 @@
+package ir
+
+import (
+	"fmt"
+	"math/bits"
+	"strconv"
+	"strings"
+)
+
+// Layout says how a target holds values in memory. Make one with ParseLayout.
+type Layout struct {
+	BigEndian bool
+	PtrBits   int
+	// VScale multiplies the lanes of scalable vectors; 0 if the target has none.
+	VScale int
+
+	// ABI alignments in bytes, indexed by log2 of the size in bytes; 0 means natural.
+	intAlign, floatAlign, vectorAlign [8]uint8
+	ptrAlign                          uint8
+}
+
+// ParseLayout reads an LLVM data layout string such as "E-p:32:32-i64:64".
+// Entries that do not affect address space 0 or ABI alignments are ignored.
+func ParseLayout(text string) (Layout, error) {
+	l := Layout{PtrBits: 64, ptrAlign: 8, intAlign: [8]uint8{1, 2, 4, 4}}
+	for entry := range strings.SplitSeq(text, "-") {
+		fields := strings.Split(entry, ":")
+		var err error
+		switch head := fields[0]; {
+		case head == "E" || head == "e":
+			l.BigEndian = head == "E"
+		case (head == "p" || head == "p0") && len(fields) > 2:
+			l.PtrBits, l.ptrAlign, err = parseSizeAndAlign(fields[1], fields[2])
+		case len(fields) > 1 && head != "" && strings.Contains("ifv", head[:1]):
+			err = l.setAlign(head[0], head[1:], fields[1])
+		}
+		if err != nil {
+			return Layout{}, fmt.Errorf("data layout entry %q: %w", entry, err)
+		}
+	}
+	return l, nil
+}
+
+func parseSizeAndAlign(size, align string) (sizeBits int, alignBytes uint8, err error) {
+	s, err := strconv.ParseUint(size, 10, 16)
+	if err != nil {
+		return 0, 0, err
+	}
+	a, err := strconv.ParseUint(align, 10, 16)
+	return int(s), uint8(min(a/8, 128)), err
+}
+
+func (l *Layout) setAlign(class byte, size, align string) error {
+	sizeBits, alignBytes, err := parseSizeAndAlign(size, align)
+	if err != nil || sizeBits < 8 || sizeBits > 1024 || sizeBits&(sizeBits-1) != 0 {
+		return err
+	}
+	table := &l.intAlign
+	switch class {
+	case 'f':
+		table = &l.floatAlign
+	case 'v':
+		table = &l.vectorAlign
+	}
+	table[log2Ceil(sizeBits/8)] = alignBytes
+	return nil
+}
+
+func log2Ceil(n int) int { return bits.Len(uint(max(n, 1) - 1)) }
+
+func roundUp(n, align int) int { return (n + align - 1) / align * align }
+
+// IntPtr returns the integer type as wide as a pointer.
+func (l Layout) IntPtr() Type { return Int(l.PtrBits) }
+
+// Lanes returns the lanes that t has at run time: 1 unless it is a vector.
+func (l Layout) Lanes(t Type) int {
+	if t.scalable {
+		return t.Lanes() * max(1, l.VScale)
+	}
+	return t.Lanes()
+}
+
+// LaneBits returns the width of a scalar, or of one lane of a vector.
+func (l Layout) LaneBits(t Type) int {
+	if t.kind == PtrKind {
+		return l.PtrBits
+	}
+	return int(t.bits)
+}
+
+// Bits returns the width of a scalar or vector.
+func (l Layout) Bits(t Type) int { return l.Lanes(t) * l.LaneBits(t) }
+
+// StoreSize returns the bytes that a load or store of t touches.
+func (l Layout) StoreSize(t Type) int {
+	switch t.kind {
+	case ArrayKind:
+		return t.Len() * l.Stride(t.Member(0))
+	case StructKind:
+		return roundUp(l.Offset(t, t.Len()), l.Align(t))
+	}
+	return (l.Bits(t) + 7) / 8
+}
+
+// Stride returns the distance between neighbouring array elements of type t.
+func (l Layout) Stride(t Type) int {
+	if t.IsAggregate() {
+		return l.StoreSize(t)
+	}
+	return roundUp(l.StoreSize(t), l.Align(t))
+}
+
+// Offset returns where an aggregate's i'th member starts; for i == t.Len(), where the last one ends.
+func (l Layout) Offset(t Type, i int) int {
+	if t.kind == ArrayKind {
+		return i * l.Stride(t.Member(0))
+	}
+	offset := 0
+	for k := range min(i+1, t.Len()) {
+		if !t.IsPacked() {
+			offset = roundUp(offset, l.Align(t.Member(k)))
+		}
+		if k < i {
+			offset += l.Stride(t.Member(k))
+		}
+	}
+	return offset
+}
+
+// Align returns t's ABI alignment in bytes.
+func (l Layout) Align(t Type) int {
+	switch {
+	case t.IsPacked() || t == Void:
+		return 1
+	case t.IsAggregate():
+		align := 1
+		for _, f := range t.members.fields {
+			align = max(align, l.Align(f))
+		}
+		return align
+	case t.IsVector():
+		return alignOrNatural(&l.vectorAlign, (t.Lanes()*l.LaneBits(t)+7)/8)
+	case t.IsPtr():
+		return int(l.ptrAlign)
+	case t.IsFloat():
+		return alignOrNatural(&l.floatAlign, int(t.bits/8))
+	}
+	// An integer takes the entry of the next wider integer, or else of the widest.
+	i := min(log2Ceil(l.StoreSize(t)), len(l.intAlign)-1)
+	for i > 0 && l.intAlign[i] == 0 {
+		i--
+	}
+	return max(1, int(l.intAlign[i]))
+}
+
+func alignOrNatural(table *[8]uint8, size int) int {
+	i := log2Ceil(size)
+	if i < len(table) && size == 1<<i && table[i] != 0 {
+		return int(table[i])
+	}
+	return 1 << i
+}
+
+// AccessAlign returns the alignment that a memory instruction promises: the one
+// it states, or else the default for its operation.
+func (l Layout) AccessAlign(v *Value) int {
+	if v.Align != 0 {
+		return v.Align
+	}
+	t := v.AccessType()
+	switch v.Op {
+	case OpLoad, OpStore, OpVPLoad, OpVPStore:
+		return l.Align(t)
+	case OpAtomicRMW, OpCmpXchg:
+		return l.StoreSize(t)
+	case OpVPGather, OpVPScatter, OpStridedLoad, OpStridedStore:
+		return l.Align(t.Lane())
+	case OpAlloca:
+		return l.Align(v.Elem)
+	}
+	return 1
+}

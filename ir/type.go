@@ -1,0 +1,203 @@
+package ir
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// Kind classifies a type. A vector has the kind of its lanes.
+type Kind uint8
+
+// The kinds of type.
+const (
+	VoidKind Kind = iota
+	IntKind
+	HalfKind
+	BFloatKind
+	FloatKind
+	DoubleKind
+	PtrKind
+	ArrayKind
+	StructKind
+)
+
+// Type is an IR type. Two types are the same exactly when they are ==.
+// The DAG and the machine IR use it too.
+type Type struct {
+	kind     Kind
+	scalable bool
+	lanes    uint16 // 0 unless a vector
+	bits     uint32 // a lane's width; for a pointer, its address space
+	members  *members
+}
+
+// members describes an aggregate. It is interned, so that types stay comparable.
+type members struct {
+	fields []Type // an array has one
+	length int
+	packed bool
+}
+
+// MaxLanes is the most lanes that a vector type can have.
+const MaxLanes = 4096
+
+// The common types.
+var (
+	Void   = Type{}
+	I1     = Int(1)
+	I8     = Int(8)
+	I16    = Int(16)
+	I32    = Int(32)
+	I64    = Int(64)
+	I128   = Int(128)
+	Half   = Type{kind: HalfKind, bits: 16}
+	BFloat = Type{kind: BFloatKind, bits: 16}
+	Float  = Type{kind: FloatKind, bits: 32}
+	Double = Type{kind: DoubleKind, bits: 64}
+	Ptr    = Pointer(0)
+)
+
+// Int returns the integer type of the given width.
+func Int(bits int) Type { return Type{kind: IntKind, bits: uint32(bits)} }
+
+// Pointer returns the pointer type of an address space.
+func Pointer(addrSpace int) Type { return Type{kind: PtrKind, bits: uint32(addrSpace)} }
+
+// Vector returns <lanes x elem>.
+func Vector(lanes int, elem Type) Type {
+	return Type{kind: elem.kind, bits: elem.bits, lanes: uint16(lanes)}
+}
+
+// ScalableVector returns <vscale x lanes x elem>.
+func ScalableVector(lanes int, elem Type) Type {
+	return Type{kind: elem.kind, bits: elem.bits, lanes: uint16(lanes), scalable: true}
+}
+
+// Array returns [length x elem].
+func Array(length int, elem Type) Type {
+	return Type{kind: ArrayKind, members: intern(members{fields: []Type{elem}, length: length})}
+}
+
+// Struct returns a structure type; a packed one has no padding.
+func Struct(packed bool, fields ...Type) Type {
+	return Type{kind: StructKind, members: intern(members{slices.Clone(fields), len(fields), packed})}
+}
+
+var internedMembers sync.Map // string → *members
+
+func intern(m members) *members {
+	key := fmt.Appendf(nil, "%d %t", m.length, m.packed)
+	for _, f := range m.fields {
+		key = fmt.Appendf(key, ",%d %t %d %d %p", f.kind, f.scalable, f.lanes, f.bits, f.members)
+	}
+	shared, _ := internedMembers.LoadOrStore(string(key), &m)
+	return shared.(*members)
+}
+
+// Kind returns the kind of t, or of its lanes.
+func (t Type) Kind() Kind { return t.kind }
+
+// IsInt reports whether t is an integer or a vector of integers.
+func (t Type) IsInt() bool { return t.kind == IntKind }
+
+// IsFloat reports whether t is a floating-point type or a vector of one.
+func (t Type) IsFloat() bool { return t.kind >= HalfKind && t.kind <= DoubleKind }
+
+// IsPtr reports whether t is a pointer or a vector of pointers.
+func (t Type) IsPtr() bool { return t.kind == PtrKind }
+
+// IsVector reports whether t is a fixed or scalable vector.
+func (t Type) IsVector() bool { return t.lanes != 0 }
+
+// IsScalable reports whether t's lane count is multiplied by vscale.
+func (t Type) IsScalable() bool { return t.scalable }
+
+// IsAggregate reports whether t is an array or a structure.
+func (t Type) IsAggregate() bool { return t.members != nil }
+
+// IsPacked reports whether t is a structure without padding.
+func (t Type) IsPacked() bool { return t.members != nil && t.members.packed }
+
+// Lanes returns a vector's lane count as written, without vscale, and 1 for any other type.
+func (t Type) Lanes() int { return max(1, int(t.lanes)) }
+
+// Lane returns the type of a vector's lanes, and t itself for any other type.
+func (t Type) Lane() Type { return Type{kind: t.kind, bits: t.bits, members: t.members} }
+
+// WithLane returns a type of t's shape, scalar or vector, whose lanes have type lane.
+func (t Type) WithLane(lane Type) Type {
+	return Type{kind: lane.kind, bits: lane.bits, lanes: t.lanes, scalable: t.scalable}
+}
+
+// LaneBits returns the width of an integer or float, or of such a lane.
+// It is 0 for pointers, whose width only a Layout knows.
+func (t Type) LaneBits() int {
+	if t.kind == PtrKind {
+		return 0
+	}
+	return int(t.bits)
+}
+
+// AddrSpace returns a pointer's address space, and 0 for any other type.
+func (t Type) AddrSpace() int {
+	if t.kind != PtrKind {
+		return 0
+	}
+	return int(t.bits)
+}
+
+// Len returns the number of an aggregate's members, and 0 for any other type.
+func (t Type) Len() int {
+	if t.members == nil {
+		return 0
+	}
+	return t.members.length
+}
+
+// Member returns the type of an aggregate's i'th member.
+func (t Type) Member(i int) Type {
+	if t.kind == ArrayKind {
+		i = 0
+	}
+	return t.members.fields[i]
+}
+
+var floatNames = [...]string{HalfKind: "half", BFloatKind: "bfloat", FloatKind: "float", DoubleKind: "double"}
+
+// String spells t as LLVM does, with opaque pointers.
+func (t Type) String() string {
+	switch {
+	case t.scalable:
+		return fmt.Sprintf("<vscale x %d x %s>", t.lanes, t.Lane())
+	case t.IsVector():
+		return "<" + strconv.Itoa(int(t.lanes)) + " x " + t.Lane().String() + ">"
+	case t.IsInt():
+		return "i" + strconv.Itoa(int(t.bits))
+	case t.IsFloat():
+		return floatNames[t.kind]
+	case t == Ptr:
+		return "ptr"
+	case t.IsPtr():
+		return fmt.Sprintf("ptr addrspace(%d)", t.bits)
+	case t.kind == ArrayKind:
+		return fmt.Sprintf("[%d x %s]", t.Len(), t.Member(0))
+	case t.kind == StructKind:
+		return t.spellStruct(Type.String)
+	}
+	return "void"
+}
+
+func (t Type) spellStruct(spell func(Type) string) string {
+	fields := make([]string, t.Len())
+	for i := range fields {
+		fields[i] = spell(t.Member(i))
+	}
+	text := "{ " + strings.Join(fields, ", ") + " }"
+	if t.IsPacked() {
+		return "<" + text + ">"
+	}
+	return text
+}

@@ -1,0 +1,147 @@
+package ir
+
+// Value is an instruction, a parameter or a constant. Make instructions with
+// Block.Append or Func.NewValue, so that they get an ID. Constants are never changed
+// once made, and may be shared between functions.
+type Value struct {
+	Op       Op
+	Pred     Pred     // OpICmp, OpFCmp
+	RMW      RMW      // OpAtomicRMW
+	Ordering Ordering // atomic accesses and fences; for OpCmpXchg, on success
+	Failure  Ordering // OpCmpXchg: on failure
+	Flags    Flags
+	id       int32
+	Line     int32 // in the source file; 0 if there is none
+	Type     Type
+	Args     []*Value
+	Name     string // without the %; the printer names the nameless
+
+	Align       int      // in bytes; 0 if not stated (see Layout.AccessAlign)
+	SourceAlign int      // OpMemCpy, OpMemMove
+	Bits        Uint128  // OpConst, zero-extended
+	Elem        Type     // OpGEP, OpAlloca
+	Targets     []*Block // OpBr, OpSwitch, OpPhi
+	Global      *Global  // OpGlobal
+	Callee      *Func    // OpCall
+	Attrs       *Attrs   // OpParam and memory instructions; nil if there are none
+}
+
+// Attrs are the attributes of a parameter or result, or the metadata of a memory instruction.
+// A promise that is not listed here is dropped on reading, which only makes a program more defined.
+type Attrs struct {
+	NoUndef, NonNull, NoAlias bool
+	Align, Dereferenceable    int
+	Ranges                    []Range // the value is poison outside all of them
+
+	// These affect the calling convention.
+	ZeroExt, SignExt, InReg bool
+	ByVal, StructRet        Type
+
+	// Hints carry alias information, such as !tbaa, to llc. The oracle does not interpret them.
+	Hints []Hint
+}
+
+// Range is the integers from Lo up to but excluding Hi. It may wrap around.
+type Range struct{ Lo, Hi Uint128 }
+
+// Hint is a metadata attachment, such as !tbaa !4.
+type Hint struct {
+	Kind string
+	Node *Metadata
+}
+
+// Metadata is a metadata tuple, or one of its strings or constants.
+type Metadata struct {
+	Text     string // a string or constant as written; empty for a tuple
+	Distinct bool
+	Fields   []*Metadata // may lead back to this tuple
+}
+
+// ID returns a number below Func.NumValues that no other parameter or instruction of the function has.
+func (v *Value) ID() int { return int(v.id) }
+
+// Has reports whether any of the flags is set.
+func (v *Value) Has(flags Flags) bool { return v.Flags&flags != 0 }
+
+// Pointer returns the address operand of a load, store or atomic update, masked or not,
+// the destination of a memory intrinsic, and nil for anything else.
+func (v *Value) Pointer() *Value {
+	switch {
+	case v.Op.IsStore():
+		return v.Args[1]
+	case v.Op.IsLoad(), v.Op == OpAtomicRMW, v.Op == OpCmpXchg, v.Op >= OpMemCpy && v.Op <= OpLifetimeEnd:
+		return v.Args[0]
+	}
+	return nil
+}
+
+// AccessType returns the type that a load, store or atomic update moves, and Void for anything else.
+func (v *Value) AccessType() Type {
+	switch {
+	case v.Op.IsStore():
+		return v.Args[0].Type
+	case v.Op.IsLoad():
+		return v.Type
+	case v.Op == OpAtomicRMW, v.Op == OpCmpXchg:
+		return v.Args[1].Type
+	}
+	return Void
+}
+
+// Mask returns the mask operand of a masked or VP operation.
+func (v *Value) Mask() *Value {
+	if v.Op.IsStore() && !v.Op.IsVP() {
+		return v.Args[len(v.Args)-1]
+	}
+	return v.Args[len(v.Args)-2]
+}
+
+// Int64 returns an integer constant's value, sign-extended from its type.
+func (v *Value) Int64() int64 { return int64(v.Bits.SignExtend(v.Type.LaneBits()).Lo) }
+
+// Const returns the scalar constant with the given bits, or the vector that has it in every lane.
+func Const(t Type, bits Uint128) *Value {
+	if t.IsVector() {
+		return &Value{Op: OpSplat, Type: t, Args: []*Value{Const(t.Lane(), bits)}}
+	}
+	return &Value{Op: OpConst, Type: t, Bits: bits.Trunc(t.LaneBits())}
+}
+
+// ConstInt is Const for a signed integer.
+func ConstInt(t Type, n int64) *Value { return Const(t, U128(uint64(n)).SignExtend(64)) }
+
+// Aggregate returns the constant vector, array or structure with the given members.
+func Aggregate(t Type, members ...*Value) *Value {
+	return &Value{Op: OpAggregate, Type: t, Args: members}
+}
+
+// Zero returns the constant of type t in which no bit is set.
+func Zero(t Type) *Value {
+	if t.IsVector() || t.IsAggregate() {
+		return &Value{Op: OpZero, Type: t}
+	}
+	return &Value{Op: OpConst, Type: t}
+}
+
+// Undef returns undef of type t.
+func Undef(t Type) *Value { return &Value{Op: OpUndef, Type: t} }
+
+// Poison returns poison of type t.
+func Poison(t Type) *Value { return &Value{Op: OpPoison, Type: t} }
+
+// Member returns the i'th lane or member of a constant vector or aggregate.
+func (v *Value) Member(i int) *Value {
+	t := v.Type.Lane()
+	if v.Type.IsAggregate() {
+		t = v.Type.Member(i)
+	}
+	switch v.Op {
+	case OpAggregate:
+		return v.Args[i]
+	case OpSplat:
+		return v.Args[0]
+	case OpZero:
+		return Zero(t)
+	}
+	return &Value{Op: v.Op, Type: t}
+}
