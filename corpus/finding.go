@@ -1,0 +1,143 @@
+// Package corpus keeps what memfuzz has found: findings and the records of runs in a results
+// folder, the signatures that tell causes apart, and the bugs that are already known.
+package corpus
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// FormatVersion is the version of the files that this package writes. It reads every earlier one.
+const FormatVersion = 1
+
+// Finding is one cause of failure, with its evidence. It is what finding.json holds.
+type Finding struct {
+	Format int `json:"format"` // set on saving
+	// Signature names the cause. A results folder holds one finding for each.
+	Signature string      `json:"signature"`
+	Kind      oracle.Kind `json:"kind"`
+	Rule      oracle.Rule `json:"rule"`
+	Detail    string      `json:"detail"` // one sentence
+	Function  string      `json:"function"`
+	Subject   Subject     `json:"subject"`
+	Blame     Blame       `json:"blame,omitzero"`
+	Origin    Origin      `json:"origin,omitzero"`
+
+	// KnownBug is the label of the known bug that this is, and KnownReport where that was reported.
+	KnownBug    string `json:"known_bug,omitempty"`
+	KnownReport string `json:"known_report,omitempty"`
+	// PreExisting tells that the baseline compiler fails too.
+	PreExisting bool `json:"pre_existing,omitempty"`
+
+	// Reduced is the reproducer as ir.Case prints it, with the failing input first.
+	// Unreduced is the case as it was found; it is empty if nothing was reduced.
+	Reduced   string `json:"reduced"`
+	Unreduced string `json:"unreduced,omitempty"`
+
+	// The rest is evidence about Reduced, each part present where it exists.
+	Expected *Outcome `json:"expected,omitempty"`
+	Observed *Outcome `json:"observed,omitempty"`
+	Assembly string   `json:"assembly,omitempty"`
+	Log      string   `json:"log,omitempty"` // what a failing compiler printed
+	MIR      MIRInput `json:"mir,omitzero"`
+	Before   Graph    `json:"before,omitzero"`
+	After    Graph    `json:"after,omitzero"`
+}
+
+// SubjectClass says what sort of code was under test.
+type SubjectClass string
+
+// The classes of subject.
+const (
+	BuiltInSubject SubjectClass = "built-in"
+	GoSubject      SubjectClass = "go" // a user's own pass
+	LLVMSubject    SubjectClass = "llvm"
+)
+
+// Subject says what was under test.
+type Subject struct {
+	Name   string       `json:"name"`
+	Class  SubjectClass `json:"class"`
+	Target string       `json:"target"` // the target's name
+
+	LLC     string   `json:"llc,omitempty"`     // the command or path, such as "llc-22"
+	Version string   `json:"version,omitempty"` // llc's, such as "22.1.8"
+	Flags   []string `json:"flags,omitempty"`   // llc's, with -mtriple
+}
+
+// Blame says where the fault lies, as far as that is known.
+type Blame struct {
+	Pass   string `json:"pass,omitempty"`
+	Switch string `json:"switch,omitempty"` // the llc flag that cures it
+	// AtO0 and OtherSelector are what became of the case at -O0 and under the other instruction selector.
+	AtO0          Control `json:"at_o0,omitempty"`
+	OtherSelector Control `json:"other_selector,omitempty"`
+	// BadReleases and GoodReleases are the llc versions that were seen to fail and to pass.
+	BadReleases  []string `json:"bad_releases,omitempty"`
+	GoodReleases []string `json:"good_releases,omitempty"`
+}
+
+// Control is the result of compiling a failing case in another way. It is empty if there is none.
+type Control string
+
+// The results of a control.
+const (
+	ControlRight Control = "right"
+	ControlWrong Control = "wrong"
+)
+
+// Origin says where a case came from: a file, or else the generator.
+type Origin struct {
+	Generated bool   `json:"generated,omitempty"`
+	Seed      uint64 `json:"seed,omitempty,string"`
+	Index     uint64 `json:"index,omitempty"`
+	File      string `json:"file,omitempty"`
+}
+
+// MIRInput is the machine IR that goes into the pass at fault, for llc -run-pass.
+type MIRInput struct {
+	Pass string `json:"pass"` // as -run-pass names it
+	Text string `json:"text"`
+}
+
+// Graph is a DAG or a machine function on one side of the pass at fault.
+type Graph struct {
+	Text string `json:"text"`
+	Dot  string `json:"dot,omitempty"` // for Graphviz
+}
+
+// NewFinding records how c fails. The caller adds the signature, the subject and what else it knows.
+func NewFinding(c ir.Case, failure *oracle.Failure) *Finding {
+	if failure.Input != nil {
+		c.Inputs = []ir.Input{*failure.Input}
+	}
+	return &Finding{
+		Format:   FormatVersion,
+		Kind:     failure.Rule.Kind(),
+		Rule:     failure.Rule,
+		Detail:   failure.Detail,
+		Function: c.Func.Name,
+		Blame:    Blame{Pass: failure.Pass},
+		Reduced:  fmt.Sprint(c),
+		Expected: recordOutcome(failure.Expected),
+		Observed: recordOutcome(failure.Observed),
+		Log:      failure.Log,
+	}
+}
+
+// IsNew reports whether f is neither a known bug nor present in the baseline.
+func (f *Finding) IsNew() bool { return f.KnownBug == "" && !f.PreExisting }
+
+// size counts the reproducer's lines of IR.
+func (f *Finding) size() int {
+	n := 0
+	for line := range strings.Lines(f.Reduced) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != ';' {
+			n++
+		}
+	}
+	return n
+}
