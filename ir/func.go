@@ -136,32 +136,66 @@ func (f *Func) ReplaceUses(old, replacement *Value) {
 // Uses returns the functions that f calls and the globals that it names, directly or not,
 // each in order of first use. The functions start with f itself.
 func (f *Func) Uses() (funcs []*Func, globals []*Global) {
-	var visit func(*Value)
-	visit = func(v *Value) {
-		for g := v.Global; g != nil && !slices.Contains(globals, g); g = g.Aliasee {
-			globals = append(globals, g)
-			if g.Init != nil {
-				visit(g.Init)
-			}
+	u := uses{funcs: []*Func{f}}
+	u.close()
+	return u.funcs, u.globals
+}
+
+// uses collects what some functions need. Its sets are made on demand: most programs need nothing.
+type uses struct {
+	funcs      []*Func
+	globals    []*Global
+	seenFunc   map[*Func]bool
+	seenGlobal map[*Global]bool
+}
+
+// close adds whatever u.funcs use.
+func (u *uses) close() {
+	for i := 0; i < len(u.funcs); i++ {
+		u.addOperandsOf(u.funcs[i])
+	}
+}
+
+func (u *uses) addOperandsOf(f *Func) {
+	for v := range f.Instrs() {
+		if v.Callee != nil {
+			u.addFunc(v.Callee)
 		}
 		for _, arg := range v.Args {
-			visit(arg)
-		}
-	}
-	funcs = []*Func{f}
-	for i := 0; i < len(funcs); i++ {
-		for v := range funcs[i].Instrs() {
-			if v.Callee != nil && !slices.Contains(funcs, v.Callee) {
-				funcs = append(funcs, v.Callee)
-			}
-			for _, arg := range v.Args {
-				if arg.Op == OpGlobal || arg.Op == OpAggregate || arg.Op == OpSplat {
-					visit(arg)
-				}
+			if arg.Op == OpGlobal || arg.Op == OpAggregate || arg.Op == OpSplat {
+				u.addConstant(arg)
 			}
 		}
 	}
-	return funcs, globals
+}
+
+func (u *uses) addFunc(f *Func) {
+	if u.seenFunc == nil {
+		u.seenFunc = map[*Func]bool{}
+		for _, root := range u.funcs {
+			u.seenFunc[root] = true
+		}
+	}
+	if !u.seenFunc[f] {
+		u.seenFunc[f] = true
+		u.funcs = append(u.funcs, f)
+	}
+}
+
+func (u *uses) addConstant(v *Value) {
+	for g := v.Global; g != nil && !u.seenGlobal[g]; g = g.Aliasee {
+		if u.seenGlobal == nil {
+			u.seenGlobal = map[*Global]bool{}
+		}
+		u.seenGlobal[g] = true
+		u.globals = append(u.globals, g)
+		if g.Init != nil {
+			u.addConstant(g.Init)
+		}
+	}
+	for _, arg := range v.Args {
+		u.addConstant(arg)
+	}
 }
 
 // Variables returns the global variables whose final bytes are part of f's outcome:

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 )
 
@@ -168,36 +167,73 @@ func (t Type) Member(i int) Type {
 var floatNames = [...]string{HalfKind: "half", BFloatKind: "bfloat", FloatKind: "float", DoubleKind: "double"}
 
 // String spells t as LLVM does, with opaque pointers.
-func (t Type) String() string {
+func (t Type) String() string { return string(t.appendTo(nil, false)) }
+
+// appendTo spells t. With typed pointers, every pointer is i8*.
+func (t Type) appendTo(buf []byte, typed bool) []byte {
 	switch {
-	case t.scalable:
-		return fmt.Sprintf("<vscale x %d x %s>", t.lanes, t.Lane())
 	case t.IsVector():
-		return "<" + strconv.Itoa(int(t.lanes)) + " x " + t.Lane().String() + ">"
+		return append(t.Lane().appendTo(t.appendShape(buf), typed), '>')
 	case t.IsInt():
-		return "i" + strconv.Itoa(int(t.bits))
+		return appendInt(append(buf, 'i'), int(t.bits))
 	case t.IsFloat():
-		return floatNames[t.kind]
-	case t == Ptr:
-		return "ptr"
+		return append(buf, floatNames[t.kind]...)
+	case t.IsPtr() && typed:
+		return append(t.appendAddrSpace(append(buf, "i8"...)), '*')
 	case t.IsPtr():
-		return fmt.Sprintf("ptr addrspace(%d)", t.bits)
+		return t.appendAddrSpace(append(buf, "ptr"...))
 	case t.kind == ArrayKind:
-		return fmt.Sprintf("[%d x %s]", t.Len(), t.Member(0))
+		buf = append(appendInt(append(buf, '['), t.Len()), " x "...)
+		return append(t.Member(0).appendTo(buf, typed), ']')
 	case t.kind == StructKind:
-		return t.spellStruct(Type.String)
+		opening, closing := t.brackets()
+		buf = append(buf, opening...)
+		for i, field := range t.members.fields {
+			buf = field.appendTo(appendComma(buf, i), typed)
+		}
+		return append(buf, closing...)
 	}
-	return "void"
+	return append(buf, "void"...)
 }
 
-func (t Type) spellStruct(spell func(Type) string) string {
-	fields := make([]string, t.Len())
-	for i := range fields {
-		fields[i] = spell(t.Member(i))
+// appendShape spells a vector type up to its lane type.
+func (t Type) appendShape(buf []byte) []byte {
+	buf = append(buf, '<')
+	if t.scalable {
+		buf = append(buf, "vscale x "...)
 	}
-	text := "{ " + strings.Join(fields, ", ") + " }"
-	if t.IsPacked() {
-		return "<" + text + ">"
+	return append(appendInt(buf, t.Lanes()), " x "...)
+}
+
+func (t Type) appendAddrSpace(buf []byte) []byte {
+	if t.bits == 0 {
+		return buf
 	}
-	return text
+	return append(appendInt(append(buf, " addrspace("...), int(t.bits)), ')')
+}
+
+// brackets returns what encloses the members of a vector or aggregate.
+func (t Type) brackets() (opening, closing string) {
+	switch {
+	case t.IsVector():
+		return "<", ">"
+	case t.kind == ArrayKind:
+		return "[", "]"
+	case t.IsPacked():
+		return "<{ ", " }>"
+	}
+	return "{ ", " }"
+}
+
+// isScalar reports whether t is one integer, float or pointer.
+func (t Type) isScalar() bool { return t != Void && !t.IsVector() && !t.IsAggregate() }
+
+func appendInt(buf []byte, n int) []byte { return strconv.AppendInt(buf, int64(n), 10) }
+
+// appendComma separates the i'th item of a list from the one before.
+func appendComma(buf []byte, i int) []byte {
+	if i == 0 {
+		return buf
+	}
+	return append(buf, ", "...)
 }

@@ -1,0 +1,251 @@
+package ir
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Print returns one module with funcs and the globals, callees and declarations that they use,
+// as an LLVM release spells it; 0 means the newest. Flags and attributes that the release lacks are
+// left out. The module has no triple and no data layout: llc's flags supply them.
+//
+// Where symbols share a name, the first keeps it and the others get a suffix.
+func Print(release int, funcs ...*Func) []byte {
+	p := printer{release: cmp.Or(release, NewestRelease)}
+	p.typed = p.release < opaquePointersSince
+	u := uses{funcs: slices.Clip(funcs)}
+	u.close()
+	p.nameSymbols(u)
+
+	const bytesPerValue = 48
+	size := 0
+	for _, f := range u.funcs {
+		size += (f.NumValues() + 2) * bytesPerValue
+	}
+	p.buf = make([]byte, 0, size)
+
+	for _, g := range u.globals {
+		p.global(g)
+	}
+	for _, f := range u.funcs {
+		p.blankLine()
+		p.function(f)
+	}
+	if len(p.declarations) > 0 {
+		p.blankLine()
+		p.buf = append(p.buf, p.declarations...)
+	}
+	p.metadataDefinitions()
+	return p.buf
+}
+
+// String returns f and what it uses as a module, in the newest spelling.
+func (f *Func) String() string { return string(Print(0, f)) }
+
+type printer struct {
+	buf     []byte
+	release int
+	// typed tells whether pointers have a pointee. All are then i8*, and are cast where they are used.
+	typed bool
+
+	funcNames   map[*Func]string
+	globalNames map[*Global]string
+	locals      locals
+
+	declared     map[string]bool
+	declarations []byte
+	operands     []operand // reused from call to call
+	metadata     metadataTable
+}
+
+func (p *printer) text(s string) { p.buf = append(p.buf, s...) }
+func (p *printer) int(n int)     { p.buf = appendInt(p.buf, n) }
+func (p *printer) typ(t Type)    { p.buf = t.appendTo(p.buf, p.typed) }
+func (p *printer) comma(i int)   { p.buf = appendComma(p.buf, i) }
+func (p *printer) local(l local) { p.buf = l.appendTo(append(p.buf, '%')) }
+
+func (p *printer) symbol(name string) { p.buf = appendName(append(p.buf, '@'), name) }
+
+// wordIf writes a word that carries its own spacing.
+func (p *printer) wordIf(present bool, word string) {
+	if present {
+		p.text(word)
+	}
+}
+
+// words writes s and a space, unless s is empty.
+func (p *printer) words(s string) {
+	if s != "" {
+		p.buf = append(append(p.buf, s...), ' ')
+	}
+}
+
+func (p *printer) blankLine() { p.wordIf(len(p.buf) > 0, "\n") }
+
+func (p *printer) nameSymbols(u uses) {
+	var symbols namespace
+	p.funcNames = make(map[*Func]string, len(u.funcs))
+	for _, f := range u.funcs {
+		p.funcNames[f] = symbols.claim(cmp.Or(f.Name, "f"))
+	}
+	p.globalNames = make(map[*Global]string, len(u.globals))
+	for _, g := range u.globals {
+		p.globalNames[g] = symbols.claim(cmp.Or(g.Name, "g"))
+	}
+}
+
+func (p *printer) global(g *Global) {
+	p.symbol(p.globalNames[g])
+	p.text(" = ")
+	p.linkage(g)
+	switch {
+	case g.Aliasee != nil:
+		p.text("alias ")
+		p.typ(g.Type)
+		p.text(", ")
+		p.pointerType(Ptr, g.Type)
+		p.text(" ")
+		p.globalAs(g.Aliasee, g.Type)
+		p.text("\n")
+		return
+	case g.Constant:
+		p.text("constant ")
+	default:
+		p.text("global ")
+	}
+	if g.Init == nil {
+		p.typ(g.Type)
+	} else {
+		p.typedValue(g.Init)
+	}
+	p.align(g.Align)
+	p.text("\n")
+}
+
+// linkage writes the words of g's linkage that agree with its initializer, or with its having none.
+func (p *printer) linkage(g *Global) {
+	isDefined := g.Init != nil || g.Aliasee != nil
+	p.wordIf(!isDefined, "external ")
+	for word := range strings.FieldsSeq(g.Linkage) {
+		switch {
+		case word == "external" || word == "extern_weak":
+		case word == "common" && (g.Init == nil || !g.Init.isZero()):
+		default:
+			p.words(word)
+		}
+	}
+}
+
+func (p *printer) function(f *Func) {
+	p.locals.assign(f)
+	p.text("define ")
+	p.words(f.Linkage)
+	p.callee(f)
+	var recast []operand
+	for i, param := range f.Params {
+		o := operand{value: param, pointee: param.Attrs.pointee(), attrs: param.Attrs}
+		if p.needsCast(o.pointee) {
+			o.cast = p.locals.fresh()
+			recast = append(recast, o)
+		}
+		p.comma(i)
+		p.operand(o)
+	}
+	p.text(")")
+	p.functionAttributes(f.Attributes)
+	p.text(" {\n")
+	for i, b := range f.Blocks {
+		if len(f.Blocks) > 1 {
+			p.wordIf(i > 0, "\n")
+			p.buf = append(p.locals.blocks[b].appendTo(p.buf), ":\n"...)
+		}
+		for _, o := range recast {
+			p.castResult(o.value, o.cast, o.pointee)
+		}
+		recast = nil
+		for _, v := range b.Instrs {
+			p.instruction(v)
+		}
+	}
+	p.text("}\n")
+}
+
+// callee writes what a definition and a call have in common, up to the opening parenthesis.
+func (p *printer) callee(f *Func) {
+	p.words(f.CallingConv)
+	p.attributes(f.ResultAttrs, f.Result)
+	p.typ(f.Result)
+	p.text(" ")
+	p.symbol(p.funcNames[f])
+	p.text("(")
+}
+
+func (p *printer) functionAttributes(attributes []string) {
+	for _, attribute := range attributes {
+		if p.release < 15 && strings.HasPrefix(attribute, "uwtable") {
+			attribute = "uwtable" // it takes no kind
+		}
+		p.text(" ")
+		p.text(attribute)
+	}
+}
+
+// attributes writes those of a parameter or result of type t, each followed by a space.
+func (p *printer) attributes(a *Attrs, t Type) {
+	if a == nil {
+		return
+	}
+	p.wordIf(a.ZeroExt, "zeroext ")
+	p.wordIf(a.SignExt, "signext ")
+	p.wordIf(a.InReg, "inreg ")
+	p.wordIf(a.NoAlias, "noalias ")
+	p.wordIf(a.NoUndef, "noundef ")
+	p.wordIf(a.NonNull, "nonnull ")
+	p.typeAttribute("byval(", a.ByVal)
+	p.typeAttribute("sret(", a.StructRet)
+	p.alignAttribute(a.Align)
+	if a.Dereferenceable != 0 {
+		p.text("dereferenceable(")
+		p.int(a.Dereferenceable)
+		p.text(") ")
+	}
+	if len(a.Ranges) == 1 && p.release >= rangeAttributeSince {
+		p.text("range(")
+		p.typ(t.Lane())
+		p.buf = appendInteger(append(p.buf, ' '), a.Ranges[0].Lo, t.LaneBits())
+		p.buf = appendInteger(append(p.buf, ", "...), a.Ranges[0].Hi, t.LaneBits())
+		p.text(") ")
+	}
+}
+
+func (p *printer) typeAttribute(opening string, t Type) {
+	if t != Void {
+		p.text(opening)
+		p.typ(t)
+		p.text(") ")
+	}
+}
+
+func (p *printer) alignAttribute(align int) {
+	if align != 0 {
+		p.text("align ")
+		p.int(align)
+		p.text(" ")
+	}
+}
+
+func (p *printer) align(align int) {
+	if align != 0 {
+		p.text(", align ")
+		p.int(align)
+	}
+}
+
+// pointee returns the type that a parameter's attributes say it points to, or Void.
+func (a *Attrs) pointee() Type {
+	if a == nil {
+		return Void
+	}
+	return cmp.Or(a.ByVal, a.StructRet)
+}

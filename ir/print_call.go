@@ -1,0 +1,153 @@
+package ir
+
+import "slices"
+
+// call repeats the callee's attributes: llc takes the calling convention from the call.
+func (p *printer) call(v *Value) {
+	p.operands = p.operands[:0]
+	for i, arg := range v.Args {
+		attrs := v.Callee.Params[i].Attrs
+		o := p.pointerTo(arg, attrs.pointee())
+		o.attrs = attrs
+		p.operands = append(p.operands, o)
+	}
+	p.begin(v)
+	p.text("call ")
+	p.callee(v.Callee)
+	p.arguments()
+}
+
+func (p *printer) arguments() {
+	for i, o := range p.operands {
+		p.comma(i)
+		p.operand(o)
+	}
+	p.text(")")
+}
+
+func (p *printer) intrinsic(v *Value) {
+	p.intrinsicOperands(v)
+	p.begin(v)
+	p.text("call ")
+	start := len(p.buf)
+	p.typ(v.Type)
+	p.text(" @llvm.")
+	p.wordIf(v.Op == OpStepVector && p.release < stepVectorSince, "experimental.")
+	p.text(v.Op.String())
+	p.overloads(v)
+	p.text("(")
+	p.declare(start)
+	p.arguments()
+}
+
+var (
+	volatileOperand = map[bool]*Value{false: Zero(I1), true: ConstInt(I1, 1)}
+	wholeObject     = ConstInt(I64, -1)
+)
+
+// intrinsicOperands sets p.operands to what the release expects in a call of v's intrinsic.
+func (p *printer) intrinsicOperands(v *Value) {
+	p.operands = p.operands[:0]
+	for _, arg := range v.Args {
+		p.operands = append(p.operands, operand{value: arg})
+	}
+	switch {
+	case v.Op >= OpMemCpy && v.Op <= OpMemSet:
+		p.operands[0].align, p.operands[1].align = v.Align, v.SourceAlign
+		p.operands = append(p.operands, operand{value: volatileOperand[v.Has(Volatile)]})
+	case (v.Op == OpLifetimeStart || v.Op == OpLifetimeEnd) && p.release < bareLifetimeSince:
+		p.operands = slices.Insert(p.operands, 0, operand{value: wholeObject})
+	case v.Op.IsMasked():
+		pointee := v.AccessType()
+		if v.Op != OpMaskedLoad && v.Op != OpMaskedStore && v.Op != OpVPLoad && v.Op != OpVPStore {
+			pointee = pointee.Lane()
+		}
+		i := v.Op.pointerIndex()
+		p.operands[i] = p.pointerTo(v.Pointer(), pointee)
+		if v.Op.takesAlignOperand() && p.release < alignAttributeSince {
+			p.operands = slices.Insert(p.operands, i+1, operand{value: ConstInt(I32, int64(max(1, v.Align)))})
+		} else {
+			p.operands[i].align = v.Align
+		}
+	}
+}
+
+// pointerIndex returns which operand of a memory operation is its address.
+func (op Op) pointerIndex() int {
+	if op.IsStore() {
+		return 1
+	}
+	return 0
+}
+
+// overloads writes the type suffixes of an intrinsic's name.
+func (p *printer) overloads(v *Value) {
+	switch v.Op {
+	case OpAssume:
+	case OpMemCpy, OpMemMove, OpPtrMask, OpLifetimeStart, OpLifetimeEnd:
+		for _, arg := range v.Args {
+			p.suffix(arg.Type, Void)
+		}
+	case OpMemSet:
+		p.suffix(v.Args[0].Type, Void)
+		p.suffix(v.Args[2].Type, Void)
+	case OpExpandLoad, OpCompressStore:
+		p.suffix(v.AccessType(), Void)
+	default:
+		if !v.Op.IsMasked() {
+			p.suffix(v.Type, Void)
+			return
+		}
+		i := v.Op.pointerIndex()
+		p.suffix(v.AccessType(), Void)
+		p.suffix(v.Args[i].Type, p.operands[i].pointee)
+		if v.Op == OpStridedLoad || v.Op == OpStridedStore {
+			p.suffix(v.Args[i+1].Type, Void)
+		}
+	}
+}
+
+func (p *printer) suffix(t, pointee Type) {
+	p.text(".")
+	p.mangle(t, pointee)
+}
+
+var mangledKinds = [...]string{IntKind: "i", HalfKind: "f", BFloatKind: "bf", FloatKind: "f", DoubleKind: "f", PtrKind: "p"}
+
+func (p *printer) mangle(t, pointee Type) {
+	if t.IsVector() {
+		p.wordIf(t.scalable, "nx")
+		p.text("v")
+		p.int(t.Lanes())
+	}
+	p.text(mangledKinds[t.kind])
+	p.int(int(t.bits))
+	if t.IsPtr() && p.typed {
+		if pointee == Void {
+			pointee = I8
+		}
+		p.mangle(pointee, Void)
+	}
+}
+
+// declare notes the intrinsic whose result type and name were written from start on.
+func (p *printer) declare(start int) {
+	head := p.buf[start:]
+	if p.declared[string(head)] {
+		return
+	}
+	if p.declared == nil {
+		p.declared = map[string]bool{}
+	}
+	p.declared[string(head)] = true
+
+	p.buf, p.declarations = p.declarations, p.buf
+	p.text("declare ")
+	p.buf = append(p.buf, head...)
+	for i, o := range p.operands {
+		p.comma(i)
+		p.pointerType(o.value.Type, o.pointee)
+	}
+	p.text(")\n")
+	p.buf, p.declarations = p.declarations, p.buf
+}

@@ -1,0 +1,113 @@
+package ir
+
+// metadataTable numbers a module's metadata tuples in order of first use.
+type metadataTable struct {
+	tuples  []*Metadata
+	numbers map[*Metadata]int
+	// leaves holds the tuples that the printer makes up, by their contents, so that each is written once.
+	leaves map[string]*Metadata
+}
+
+func (m *metadataTable) number(tuple *Metadata) int {
+	n, ok := m.numbers[tuple]
+	if !ok {
+		if m.numbers == nil {
+			m.numbers = map[*Metadata]int{}
+		}
+		n = len(m.tuples)
+		m.numbers[tuple], m.tuples = n, append(m.tuples, tuple)
+	}
+	return n
+}
+
+// leaf returns the tuple whose contents are spelled so.
+func (m *metadataTable) leaf(contents string) *Metadata {
+	tuple := m.leaves[contents]
+	if tuple == nil {
+		if m.leaves == nil {
+			m.leaves = map[string]*Metadata{}
+		}
+		tuple = &Metadata{}
+		if contents != "" {
+			tuple.Fields = []*Metadata{{Text: contents}}
+		}
+		m.leaves[contents] = tuple
+	}
+	return tuple
+}
+
+func (p *printer) attachments(v *Value) {
+	if v.Has(NonTemporal) {
+		p.attach("nontemporal", p.metadata.leaf("i32 1"))
+	}
+	if v.Has(Invariant) {
+		p.attach("invariant.load", p.metadata.leaf(""))
+	}
+	if v.Attrs == nil {
+		return
+	}
+	if v.Op == OpLoad {
+		p.loadPromises(v.Attrs, v.Type)
+	}
+	for _, hint := range v.Attrs.Hints {
+		p.attach(hint.Kind, hint.Node)
+	}
+}
+
+func (p *printer) loadPromises(a *Attrs, t Type) {
+	// Vectors could not have a range at first.
+	if len(a.Ranges) > 0 && (!t.IsVector() || p.release >= 17) {
+		var bounds []byte
+		for i, r := range a.Ranges {
+			for k, bound := range []Uint128{r.Lo, r.Hi} {
+				bounds = append(t.Lane().appendTo(appendComma(bounds, i+k), false), ' ')
+				bounds = appendScalar(bounds, t.Lane(), bound)
+			}
+		}
+		p.attach("range", p.metadata.leaf(string(bounds)))
+	}
+	if a.NonNull {
+		p.attach("nonnull", p.metadata.leaf(""))
+	}
+	if a.NoUndef {
+		p.attach("noundef", p.metadata.leaf(""))
+	}
+	if a.Align != 0 {
+		p.attach("align", p.metadata.leaf(string(appendInt([]byte("i64 "), a.Align))))
+	}
+	if a.Dereferenceable != 0 {
+		p.attach("dereferenceable", p.metadata.leaf(string(appendInt([]byte("i64 "), a.Dereferenceable))))
+	}
+}
+
+func (p *printer) attach(kind string, tuple *Metadata) {
+	p.text(", !")
+	p.text(kind)
+	p.text(" ")
+	p.metadataReference(tuple)
+}
+
+func (p *printer) metadataReference(m *Metadata) {
+	if m.Text != "" {
+		p.text(m.Text)
+		return
+	}
+	p.text("!")
+	p.int(p.metadata.number(m))
+}
+
+func (p *printer) metadataDefinitions() {
+	p.wordIf(len(p.metadata.tuples) > 0, "\n")
+	for i := 0; i < len(p.metadata.tuples); i++ { // the fields add to the list
+		tuple := p.metadata.tuples[i]
+		p.metadataReference(tuple)
+		p.text(" = ")
+		p.wordIf(tuple.Distinct, "distinct ")
+		p.text("!{")
+		for k, field := range tuple.Fields {
+			p.comma(k)
+			p.metadataReference(field)
+		}
+		p.text("}\n")
+	}
+}

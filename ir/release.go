@@ -1,0 +1,91 @@
+package ir
+
+// The first releases that have a spelling.
+const (
+	opaquePointersSince = 15
+	splatSince          = 19
+	rangeAttributeSince = 19
+	stepVectorSince     = 20 // before that it is "experimental"
+	alignAttributeSince = 22 // masked operations took their alignment as an operand
+	bareLifetimeSince   = 22 // lifetime markers took a size
+)
+
+// MinRelease returns the oldest LLVM release that can be given f. Flags and attributes
+// do not count, since Print leaves out those that a release lacks.
+func (f *Func) MinRelease() int {
+	release := OldestRelease
+	funcs, _ := f.Uses()
+	for _, used := range funcs {
+		for v := range used.Instrs() {
+			release = max(release, v.since())
+		}
+	}
+	return release
+}
+
+func (v *Value) since() int {
+	switch {
+	case v.Op == OpAtomicRMW && v.Type.IsVector():
+		return max(19, v.RMW.Since())
+	case v.Op == OpAtomicRMW && v.Type.IsPtr():
+		return 15
+	case v.Op == OpAtomicRMW:
+		return v.RMW.Since()
+	case v.Ordering != NotAtomic && v.AccessType().IsVector():
+		return 22
+	case v.Op == OpStridedLoad || v.Op == OpStridedStore:
+		return 16
+	case v.Op.IsVP():
+		return 15
+	case v.Op == OpPtrMask && v.Type.IsVector():
+		return 18
+	}
+	return OldestRelease
+}
+
+// poisonFlags returns the flags that op can carry in a release, of those that make poison.
+func (op Op) poisonFlags(release int) Flags {
+	since := func(first int, flags Flags) Flags {
+		if release < first {
+			return 0
+		}
+		return flags
+	}
+	switch op {
+	case OpAdd, OpSub, OpMul, OpShl:
+		return NUW | NSW
+	case OpUDiv, OpSDiv, OpLShr, OpAShr:
+		return Exact
+	case OpOr:
+		return since(18, Disjoint)
+	case OpZExt:
+		return since(18, NonNeg)
+	case OpUIToFP:
+		return since(19, NonNeg)
+	case OpTrunc:
+		return since(19, NUW|NSW)
+	case OpGEP:
+		return InBounds | since(19, NUW|NSW)
+	case OpICmp:
+		return since(20, SameSign)
+	}
+	return 0
+}
+
+// flagWords spells the flags that make poison, in the order in which they are written.
+var flagWords = [...]struct {
+	flag Flags
+	word string
+}{
+	{InBounds, "inbounds"}, {NUW, "nuw"}, {NSW, "nsw"}, {Exact, "exact"},
+	{Disjoint, "disjoint"}, {NonNeg, "nneg"}, {SameSign, "samesign"},
+}
+
+// isIntrinsic reports whether op is written as a call.
+func (op Op) isIntrinsic() bool {
+	return op >= OpSMin && op <= OpSSubSat || op >= OpFShl && op <= OpCtTz || op >= OpMaxNum && op <= OpCopySign ||
+		op == OpFAbs || op >= OpPtrMask && op <= OpStepVector || op >= OpMemCpy && op <= OpAssume
+}
+
+// takesAlignOperand reports whether op is one of the intrinsics whose alignment used to be an operand.
+func (op Op) takesAlignOperand() bool { return op >= OpMaskedLoad && op <= OpScatter }
