@@ -1,0 +1,67 @@
+// Package llvmtest finds the tools that tests of real LLVM need. Where one is missing the test
+// is skipped with the reason, unless the variable CI is set: then it fails.
+package llvmtest
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// LLC returns the path of the llc of a release. Continuous integration has 14, 19 and 22.
+func LLC(tb testing.TB, release int) string {
+	tb.Helper()
+	return find(tb, fmt.Sprintf("llc-%d", release), fmt.Sprintf("ci/install-tools.sh %d", release))
+}
+
+// Toolchain is LLC for a test that also links and runs code, and so needs ld.lld and QEMU.
+func Toolchain(tb testing.TB, release int) string {
+	tb.Helper()
+	Tool(tb, "ld.lld-22")
+	Tool(tb, "qemu-aarch64")
+	return LLC(tb, release)
+}
+
+// Tool returns the path of another program that ci/install-tools.sh installs.
+func Tool(tb testing.TB, name string) string {
+	tb.Helper()
+	return find(tb, name, "ci/install-tools.sh")
+}
+
+// StandIn writes a shell script to be used in place of llc, and returns its path.
+// In body, $LLC is the real llc of release 22, and $module is the file that is to be
+// compiled; it is /dev/null when llc is only asked for its version.
+func StandIn(tb testing.TB, body string) string {
+	tb.Helper()
+	const prologue = `#!/bin/sh
+LLC='%s'
+module=/dev/null
+for argument; do case $argument in *.ll) module=$argument;; esac; done
+`
+	path := filepath.Join(tb.TempDir(), "llc")
+	script := fmt.Sprintf(prologue, Toolchain(tb, 22)) + body + "\n"
+	if err := os.WriteFile(path, []byte(script), 0o755); err != nil {
+		tb.Fatal(err)
+	}
+	return path
+}
+
+func find(tb testing.TB, name, remedy string) string {
+	tb.Helper()
+	if runtime.GOOS != "linux" {
+		tb.Skip("real LLVM is tested on Linux only")
+	}
+	path, err := exec.LookPath(name)
+	if err == nil {
+		return path
+	}
+	report := tb.Skipf
+	if os.Getenv("CI") != "" {
+		report = tb.Fatalf
+	}
+	report("%s is not on PATH; %s installs it", name, remedy)
+	return ""
+}
