@@ -1,52 +1,53 @@
 package target
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/memfuzz/memfuzz/ir"
+const (
+	x86Flags     = "-mtriple=x86_64-linux-gnu -mattr=+cx16"
+	aarch64Flags = "-mtriple=aarch64-linux-gnu"
+	riscv64Flags = "-mtriple=riscv64-linux-gnu -mattr=+m,+a,+f,+d,+c -target-abi=lp64d"
+	riscv32Flags = "-mtriple=riscv32-linux-gnu -mattr=+m,+a,+f,+d,+c -target-abi=ilp32d"
+	staticMIPS   = " -mattr=+noabicalls -relocation-model=static"
+	mipselFlags  = "-mtriple=mipsel-linux-gnu -mcpu=mips32r2" + staticMIPS
+	globalISel   = " -global-isel"
 )
 
-var (
-	exchangeAndAdd = []ir.RMW{ir.RMWXchg, ir.RMWAdd, ir.RMWSub}
-	bitwiseAndAdd  = []ir.RMW{ir.RMWAdd, ir.RMWSub, ir.RMWAnd, ir.RMWOr, ir.RMWXor}
-	integerRMW     = []ir.RMW{ir.RMWXchg, ir.RMWAdd, ir.RMWSub, ir.RMWAnd, ir.RMWOr, ir.RMWXor, ir.RMWMax, ir.RMWMin, ir.RMWUMax, ir.RMWUMin}
-
-	x86Hooks = Hooks{
-		MinIntBits: 8, MaxIntBits: 64, VectorBits: 128, FastUnaligned: true, CheapVectorConstants: true,
-		NarrowingProfitable: true, Rotate: true, ByteSwap: true, MinCmpXchgBits: 8, MaxAtomicBits: 128, NativeRMW: exchangeAndAdd,
-	}
-	aarch64Hooks = Hooks{
-		MinIntBits: 32, MaxIntBits: 64, VectorBits: 128, FastUnaligned: true, PairedLoads: true, Rotate: true,
-		ByteSwap: true, IRAliasAnalysis: true, MinCmpXchgBits: 8, MaxAtomicBits: 128, NativeRMW: integerRMW,
-	}
-	armHooks = Hooks{
-		MinIntBits: 32, MaxIntBits: 32, VectorBits: 128, FastUnaligned: true, Rotate: true, ByteSwap: true,
-		IRAliasAnalysis: true, MinCmpXchgBits: 8, MaxAtomicBits: 64, FencedAtomics: true,
-	}
-	mipsHooks  = Hooks{MinIntBits: 32, MaxIntBits: 32, FastUnaligned: true, Rotate: true, ByteSwap: true, MinCmpXchgBits: 32, MaxAtomicBits: 32, FencedAtomics: true}
-	riscvHooks = Hooks{MinIntBits: 64, MaxIntBits: 64, IRAliasAnalysis: true, MinCmpXchgBits: 32, MaxAtomicBits: 64, NativeRMW: integerRMW}
-	s390xHooks = Hooks{
-		MinIntBits: 8, MaxIntBits: 64, VectorBits: 128, FastUnaligned: true, CheapVectorConstants: true, NarrowingProfitable: true,
-		Rotate: true, ByteSwap: true, IRAliasAnalysis: true, MinCmpXchgBits: 32, MaxAtomicBits: 128, NativeRMW: bitwiseAndAdd,
-	}
-	ppcHooks = Hooks{MinIntBits: 32, MaxIntBits: 32, FastUnaligned: true, Rotate: true, ByteSwap: true, MinCmpXchgBits: 32, MaxAtomicBits: 32, FencedAtomics: true}
-)
-
+// Everything else about a configuration follows from its flags.
 var table = []Target{
-	row("x86_64", "x86_64", "-mtriple=x86_64-linux-gnu -mattr=+cx16", "e-i64:64-i128:128", "qemu-x86_64 -cpu max", x86Hooks),
-	row("aarch64", "aarch64", "-mtriple=aarch64-linux-gnu", "e-i64:64-i128:128", "qemu-aarch64", aarch64Hooks),
-	row("aarch64_be", "aarch64", "-mtriple=aarch64_be-linux-gnu", "E-i64:64-i128:128", "qemu-aarch64_be", aarch64Hooks),
-	row("armv7", "arm", "-mtriple=armv7a-linux-gnueabihf -mattr=+neon", "e-p:32:32-i64:64-v128:64", "qemu-arm", armHooks),
-	row("riscv64", "riscv64", "-mtriple=riscv64-linux-gnu -mattr=+m,+a,+f,+d,+c -target-abi=lp64d", "e-i64:64-i128:128", "qemu-riscv64", riscvHooks),
-	row("s390x", "s390x", "-mtriple=s390x-linux-gnu -mcpu=z13", "E-i64:64-v128:64", "qemu-s390x", s390xHooks),
-	row("mips", "mips", "-mtriple=mips-linux-gnu -mcpu=mips32r2 -mattr=+noabicalls -relocation-model=static", "E-p:32:32-i64:64", "qemu-mips", mipsHooks),
-	row("ppc", "ppc", "-mtriple=powerpc-linux-gnu", "E-p:32:32-i64:64", "qemu-ppc", ppcHooks),
+	row("x86_64", x86Flags),
+	row("x86_64-avx2", "-mtriple=x86_64-linux-gnu -mcpu=haswell"),
+	row("x86_64-avx512", "-mtriple=x86_64-linux-gnu -mcpu=x86-64-v4"),
+	row("x86_64-gisel", x86Flags+globalISel),
+	row("i686", "-mtriple=i686-linux-gnu -mcpu=pentium4"),
+	row("aarch64", aarch64Flags),
+	row("aarch64-lse", aarch64Flags+" -mattr=+lse"),
+	row("aarch64-sve", aarch64Flags+" -mattr=+sve -aarch64-sve-vector-bits-min=256"),
+	row("aarch64-gisel", aarch64Flags+globalISel),
+	row("aarch64_be", "-mtriple=aarch64_be-linux-gnu"),
+	row("armv7", "-mtriple=armv7a-linux-gnueabihf -mattr=+neon"),
+	row("thumbv7", "-mtriple=thumbv7a-linux-gnueabihf -mattr=+neon"),
+	row("armebv7", "-mtriple=armebv7a-linux-gnueabihf -mattr=+neon"),
+	row("riscv64", riscv64Flags),
+	row("riscv64-v", "-mtriple=riscv64-linux-gnu -mattr=+m,+a,+f,+d,+c,+v -target-abi=lp64d"),
+	row("riscv64-gisel", riscv64Flags+globalISel),
+	row("riscv32", riscv32Flags),
+	row("riscv32-gisel", riscv32Flags+globalISel),
+	row("ppc64le", "-mtriple=powerpc64le-linux-gnu -mcpu=pwr9"),
+	row("ppc64", "-mtriple=powerpc64-linux-musl -mcpu=pwr8 -target-abi=elfv2"),
+	row("ppc", "-mtriple=powerpc-linux-gnu"),
+	row("s390x", "-mtriple=s390x-linux-gnu -mcpu=z13"),
+	row("mips", "-mtriple=mips-linux-gnu -mcpu=mips32r2"+staticMIPS),
+	row("mipsel", mipselFlags),
+	row("mipsel-gisel", mipselFlags+globalISel),
+	row("mips64", "-mtriple=mips64-linux-gnuabi64 -mcpu=mips64r2"+staticMIPS),
+	row("loongarch64", "-mtriple=loongarch64-linux-gnu -mattr=+d,-lsx"),
 }
 
-func row(name, arch, flags, dataLayout, emulator string, hooks Hooks) Target {
-	layout, err := ir.ParseLayout(dataLayout)
+func row(name, flags string) Target {
+	t, err := derive(strings.Fields(flags))
 	if err != nil {
 		panic("target " + name + ": " + err.Error())
 	}
-	return Target{Name: name, Arch: arch, Flags: strings.Fields(flags), Layout: layout, Emulator: strings.Fields(emulator), Hooks: hooks}
+	t.Name = name
+	return t
 }

@@ -24,6 +24,8 @@ type Target struct {
 	// HasStrided, the strided VP operations too.
 	HasVP, HasStrided bool
 	Hooks             Hooks
+	// Notice tells the user where Flags depart from the flags that FromFlags was given.
+	Notice string
 }
 
 // Hooks are what the built-in backend asks of a target. The oracle also takes from them
