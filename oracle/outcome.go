@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/ir"
@@ -38,6 +39,11 @@ type Access struct {
 	Ordering     ir.Ordering
 	// Instr is the IR instruction that made the access, if the program is IR.
 	Instr *ir.Value
+
+	step      int32 // the step that made it
+	stack     bool  // it touches a stack slot
+	unshared  bool  // no other thread can tell when it happens
+	unchanged bool  // an atomic update that wrote back what it read
 }
 
 func (a Access) end() uint64 { return a.Address + uint64(a.Size) }
@@ -79,4 +85,36 @@ func (o *Outcome) Describe(a Access) string {
 		unit = "byte"
 	}
 	return fmt.Sprintf("%s of %d %s at %s", strings.Join(words, " "), a.Size, unit, o.Place(a.Address))
+}
+
+// String gives the value in hexadecimal, and says which bits are not defined.
+func (w Word) String() string {
+	what := "undef"
+	if w.hasPoison() {
+		what = "poison"
+	}
+	switch n := w.Unknown.Len(); {
+	case n == 0:
+		return w.Bits.String()
+	case w.Unknown == ir.Ones(n) && w.least().IsZero() && n%8 == 0:
+		return what
+	}
+	return fmt.Sprintf("%s with %s in bits %s", w.least(), what, w.Unknown)
+}
+
+func (o Object) byteAt(i int) Word {
+	w := known(ir.U128(uint64(o.Bytes[i])))
+	if o.Unknown != nil {
+		w.Unknown.Lo = uint64(o.Unknown[i])
+	}
+	return w
+}
+
+func (o *Outcome) clone() *Outcome {
+	c := &Outcome{Result: slices.Clone(o.Result), Memory: slices.Clone(o.Memory), Trace: slices.Clone(o.Trace)}
+	for i := range c.Memory {
+		object := &c.Memory[i]
+		object.Bytes, object.Unknown = slices.Clone(object.Bytes), slices.Clone(object.Unknown)
+	}
+	return c
 }

@@ -1,0 +1,63 @@
+package oracle
+
+import "slices"
+
+// byteSet is a set of addresses, as sorted ranges that do not touch.
+type byteSet []byteRange
+
+type byteRange struct{ from, to uint64 }
+
+func isWrite(a Access) bool { return a.Write }
+func isRead(a Access) bool  { return a.Read }
+
+// bytesOf returns the bytes touched by those accesses that keep accepts.
+func bytesOf(trace []Access, keep func(Access) bool) byteSet {
+	set := make(byteSet, 0, 8)
+	for _, a := range trace {
+		if keep(a) {
+			set.add(a.Address, a.end())
+		}
+	}
+	return set
+}
+
+// search returns the first range that ends at or after address.
+func (s byteSet) search(address uint64) int {
+	lo, hi := 0, len(s)
+	for lo < hi {
+		if mid := (lo + hi) / 2; s[mid].to < address {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo
+}
+
+func (s *byteSet) add(from, to uint64) {
+	first := s.search(from)
+	end := first
+	for ; end < len(*s) && (*s)[end].from <= to; end++ {
+		from, to = min(from, (*s)[end].from), max(to, (*s)[end].to)
+	}
+	*s = slices.Replace(*s, first, end, byteRange{from, to})
+}
+
+func (s byteSet) has(address uint64) bool {
+	i := s.search(address + 1)
+	return i < len(s) && s[i].from <= address
+}
+
+func (s byteSet) intersects(a Access) bool {
+	i := s.search(a.Address + 1)
+	return i < len(s) && s[i].from < a.end()
+}
+
+// firstOutside returns the first byte of a that is not in the set, if there is one.
+func (s byteSet) firstOutside(a Access) (address uint64, found bool) {
+	i := s.search(a.Address + 1)
+	if i == len(s) || s[i].from > a.Address {
+		return a.Address, a.Size > 0
+	}
+	return s[i].to, s[i].to < a.end()
+}

@@ -1,0 +1,39 @@
+// Package oracle decides whether a transformed program still means what the original did.
+// It sees only the two programs, and shares no reasoning with whatever transformed them.
+//
+// # The machine
+//
+// Memory is a set of separate objects: those of the input, the globals and the stack slots.
+// Every bit, in memory or in a value, is 0, 1, undef or poison. IR, DAGs and machine IR are all
+// lowered to one list of steps, so each operation's meaning is written once. They differ in one
+// respect. In IR, one poison bit taints its whole scalar or lane. In a DAG and in machine IR it
+// stays where it is, because code generation fuses narrow copies into wide ones.
+//
+// Where a program may do one of several things (which NaN it computes, which zero fmax picks,
+// whether a weak cmpxchg fails), it has a set of outcomes, and the oracle searches that set.
+//
+// # The verdict
+//
+// The transformed program must refine the original on each input:
+//
+//   - If the original is undefined, the input proves nothing and is dropped. If only the
+//     transformed program is undefined, or never ends, that is a failure.
+//   - In the result and in memory that outlives the call, a defined bit stays as it is, an undef
+//     bit may become anything but poison, and a poison bit may become anything.
+//   - Volatile accesses keep their count, direction, address, width and order.
+//   - Atomic accesses and fences keep the same, and their ordering and scope may only grow.
+//     Once atomics are expanded they are judged by effect: each commits one update, in a single
+//     access that covers it, and is still right when a second thread writes between two steps.
+//   - No access moves above an acquire or below a release.
+//   - No byte is written that the original does not write, not even with the value that it holds.
+//   - A DAG means all its orders, and each of them must pass.
+//   - What a memory operand promises (alignment, base, size, flags) is true of the access.
+//
+// # What it does not prove
+//
+// The oracle runs inputs; it proves nothing about those that it was not given. It has one thread,
+// apart from the single write described above, so it cannot tell whether the instructions of a
+// real machine are atomic or how strongly they are ordered. Undef is tracked exactly through moves,
+// bitwise operations, addition and subtraction; any other operation on it gives a wholly undef
+// result. Alias hints such as !tbaa are not interpreted.
+package oracle

@@ -1,0 +1,139 @@
+package oracle
+
+import (
+	"hash/crc32"
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// maxGlobalSize bounds each global, since every run copies them.
+const maxGlobalSize = 1 << 20
+
+// placement says where the globals and the stack lie. A real machine has them elsewhere, so
+// a program whose outcome changes with the placement cannot be compared with one.
+type placement uint8
+
+const (
+	usualPlacement placement = iota
+	otherPlacement
+)
+
+// The two placements differ in nearly every address bit.
+var (
+	globalsStart = [...]uint64{0x5000_0000, 0x2abc_def0}
+	stackStart   = [...]uint64{0x7000_0000, 0x0edc_0000}
+)
+
+// globalTable holds a program's global variables, with their initial bytes.
+type globalTable struct {
+	where placement
+	list  []global
+	// variables counts those at the start of list that belong to an Outcome.
+	variables int
+}
+
+type global struct {
+	Object
+	variable *ir.Global
+}
+
+func (t *globalTable) addAll(l *lowering, f *ir.Func) {
+	_, all := f.Uses()
+	if len(all) == 0 {
+		return
+	}
+	variables := f.Variables()
+	t.variables = len(variables)
+	// All get their addresses before any gets its bytes, which may name another.
+	for _, g := range slices.Concat(variables, all) {
+		t.reserve(l, g.Variable())
+	}
+	for i := range t.list {
+		t.initialize(l, i)
+	}
+}
+
+// address returns where a global lies, adding it if the source function did not use it.
+func (t *globalTable) address(l *lowering, g *ir.Global) uint64 {
+	i, added := t.reserve(l, g.Variable())
+	if added {
+		t.initialize(l, i)
+	}
+	return t.list[i].Address
+}
+
+func (t *globalTable) find(g *ir.Global) int {
+	// By name, since a pass works on a clone.
+	return slices.IndexFunc(t.list, func(other global) bool { return other.variable.Name == g.Name })
+}
+
+func (t *globalTable) reserve(l *lowering, g *ir.Global) (index int, added bool) {
+	if i := t.find(g); i >= 0 {
+		return i, false
+	}
+	size := l.layout.Stride(g.Type)
+	if size > maxGlobalSize {
+		l.unsupported("a global of more than 1 MiB")
+		size = 0
+	}
+	next := globalsStart[t.where]
+	if n := len(t.list); n > 0 {
+		next = t.list[n-1].Address + uint64(len(t.list[n-1].Bytes)) + 256<<t.where
+	}
+	align := uint64(g.Align)
+	if align == 0 {
+		align = uint64(l.layout.Align(g.Type))
+	}
+	// No more aligned than promised, so that a false claim shows.
+	address := alignUp(next, 2*align) + align
+	t.list = append(t.list, global{Object{Name: "@" + g.Name, Address: address, Bytes: make([]byte, size)}, g})
+	return len(t.list) - 1, true
+}
+
+func alignUp(address, align uint64) uint64 { return (address + align - 1) &^ (align - 1) }
+
+func (t *globalTable) initialize(l *lowering, i int) {
+	g := t.list[i]
+	switch {
+	case l.err != nil:
+	case g.variable.Init == nil:
+		g.Bytes = ExternalBytes(g.variable, l.layout)
+	default:
+		g.Unknown = make([]byte, len(g.Bytes))
+		l.writeConstant(g.variable.Init, g.Bytes, g.Unknown)
+		if !slices.ContainsFunc(g.Unknown, isSet) {
+			g.Unknown = nil
+		}
+	}
+	t.list[i] = g
+}
+
+func isSet(b byte) bool { return b != 0 }
+
+func (l *lowering) writeConstant(v *ir.Value, bytes, unknown []byte) {
+	switch {
+	case v.Op == ir.OpZero:
+	case v.Type.IsAggregate():
+		for i := range v.Type.Len() {
+			at := l.layout.Offset(v.Type, i)
+			l.writeConstant(v.Member(i), bytes[at:], unknown[at:])
+		}
+	default:
+		r, size := l.constant(v), l.layout.StoreSize(v.Type)
+		if l.err == nil {
+			pack(r, l.words[r.at:r.at+r.n], bytes[:size], unknown[:size], l.layout.BigEndian)
+		}
+	}
+}
+
+// ExternalBytes returns the bytes that the oracle gives a global that has no initializer.
+// Whoever runs the program elsewhere must define it with the same.
+func ExternalBytes(g *ir.Global, layout ir.Layout) []byte {
+	bytes := make([]byte, layout.Stride(g.Type))
+	first := byte(crc32.ChecksumIEEE([]byte(g.Name)))
+	for i := range bytes {
+		bytes[i] = first + byte(29*i)
+	}
+	return bytes
+}

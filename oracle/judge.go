@@ -1,0 +1,175 @@
+package oracle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Rules say how much a transform is allowed to do to atomic and volatile accesses.
+type Rules uint8
+
+const (
+	// SameAtomics demands the very atomic accesses and fences that the original has.
+	SameAtomics Rules = iota
+	// ExpandedAtomics judges atomics by effect: loops, wider words and added fences are allowed.
+	ExpandedAtomics
+	// CompilerOutput also allows what a whole backend rightly does: it splits volatile accesses that
+	// the target lacks, drops atomics that have no effect, and keeps a stack of its own.
+	CompilerOutput
+)
+
+// Judge runs a transformed program on the defined inputs. It returns the gravest failure, or nil
+// if the program refines the original on all of them.
+func (r *Reference) Judge(after *Program, how Rules) *Failure {
+	if after.isIR() && len(r.program.globals.list) > 0 {
+		// The pass may have dropped or reordered the uses that decide where the globals lie.
+		if relowered, err := lowerIR(after.source, r.program.source, after.target, usualPlacement); err == nil {
+			after = relowered
+		}
+	}
+	var gravest *Failure
+	for i := range r.runs {
+		gravest = graver(gravest, r.runs[i].judge(after, how, i))
+		if gravest != nil && gravest.Rule.Kind() == WrongCode {
+			break
+		}
+	}
+	return gravest
+}
+
+func graver(a, b *Failure) *Failure {
+	if a == nil || b != nil && b.Rule.Kind().Outranks(a.Rule.Kind()) {
+		return b
+	}
+	return a
+}
+
+// judge checks one input. variant spreads the junk and the second thread's timing over the inputs.
+func (run *Run) judge(after *Program, how Rules, variant int) *Failure {
+	m := run.start(after, how, variant)
+	defer m.release()
+	if failure := run.finish(m); failure != nil {
+		return failure
+	}
+	if options := m.choices.options; len(options) > 0 {
+		// The transformed program has choices of its own, such as a cmpxchg made weak.
+		point := variant % len(options)
+		if failure := run.judgeVariant(after, how, append(make([]int, point), options[point]-1)); failure != nil {
+			return failure
+		}
+	}
+	if after.otherOrders != nil {
+		for reordered := range after.otherOrders(m.trace) {
+			if failure := run.judgeVariant(reordered, how, nil); failure != nil {
+				if failure.Rule.Kind() == WrongCode {
+					failure.Rule = Unordered
+				}
+				failure.Detail = "in another order that the graph allows, " + failure.Detail
+				return failure
+			}
+		}
+	}
+	if how != SameAtomics {
+		return run.judgeWithIntruder(after, how, m.trace, variant)
+	}
+	return nil
+}
+
+func (run *Run) judgeVariant(after *Program, how Rules, script []int) *Failure {
+	m := run.start(after, how, 0)
+	defer m.release()
+	m.choices.script = script
+	return run.finish(m)
+}
+
+func (run *Run) start(after *Program, how Rules, variant int) *machine {
+	m := newMachine(after, run.Input)
+	m.against, m.rules, m.junk = run, how, uint64(variant)
+	m.fuel = 100*run.steps + 2000
+	return m
+}
+
+// finish runs a transformed program and judges that run.
+func (run *Run) finish(m *machine) *Failure {
+	m.run()
+	got := m.view()
+	failure := run.allows(func(want *Run) *Failure {
+		failure := m.stopFailure(want.Outcome)
+		if failure == nil && m.stopped == nil {
+			if failure = compareValues(want.Outcome, &got, !m.strict); failure == nil {
+				failure = want.compareTraces(got.Trace, m.rules)
+			}
+		}
+		if failure != nil {
+			failure.Expected = want.Outcome
+		}
+		return failure
+	})
+	// The audit knew the addresses of the original's first outcome only.
+	if failure == nil && len(m.choices.script) == 0 {
+		failure = m.falseClaim
+	}
+	if failure == nil {
+		return nil
+	}
+	return run.blame(failure, m.outcome())
+}
+
+// stopFailure returns the failure of a transformed program that did not return. A limit of
+// the oracle's own is none.
+func (m *machine) stopFailure(want *Outcome) *Failure {
+	if m.stopped == nil {
+		return nil
+	}
+	if m.stopped.Reason == tooLong && len(want.Trace) < maxTrace/100 {
+		return &Failure{Rule: NeverEnds, Detail: "the program never ends"}
+	}
+	what, undefined := strings.CutPrefix(m.stopped.Reason, "undefined: ")
+	if !undefined {
+		return nil
+	}
+	if m.stopped.Access != nil {
+		what += ", " + want.Describe(*m.stopped.Access)
+	}
+	return &Failure{Rule: Fault, Detail: "the program is now undefined: " + what}
+}
+
+// compareValues checks that got's result and memory refine want's. Code generation deletes
+// a store of undef whatever the bytes held, so with oldBytesStay poison may stand for undef in memory.
+func compareValues(want, got *Outcome, oldBytesStay bool) *Failure {
+	for i, w := range want.Memory {
+		g := got.Memory[i]
+		if w.Unknown == nil && g.Unknown == nil && slices.Equal(w.Bytes, g.Bytes) {
+			continue
+		}
+		for at := range w.Bytes {
+			wantByte, gotByte := w.byteAt(at), g.byteAt(at)
+			if oldBytesStay {
+				gotByte.Bits = gotByte.least()
+			}
+			if !refines(wantByte, gotByte) {
+				detail := fmt.Sprintf("the byte at %s+%d is %s, and should be %s", w.Name, at, g.byteAt(at), wantByte)
+				return &Failure{Rule: WrongMemory, Detail: detail}
+			}
+		}
+	}
+	if len(got.Result) != len(want.Result) {
+		return &Failure{Rule: WrongResult, Detail: "the result has another type"}
+	}
+	for i, w := range want.Result {
+		if g := got.Result[i]; !refines(w, g) {
+			what := "the result"
+			if len(want.Result) > 1 {
+				what = fmt.Sprintf("element %d of the result", i)
+			}
+			return &Failure{Rule: WrongResult, Detail: fmt.Sprintf("%s is %s, and should be %s", what, g, w)}
+		}
+	}
+	return nil
+}
+
+func refines(want, got Word) bool {
+	wrong := want.Bits.Xor(got.Bits).Or(got.Unknown).AndNot(want.Unknown)
+	return wrong.Or(got.poison().AndNot(want.poison())).IsZero()
+}

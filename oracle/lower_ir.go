@@ -1,0 +1,234 @@
+package oracle
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// FromIR prepares a verified function. The error is an *Undecided.
+func FromIR(f *ir.Func, t target.Target) (*Program, error) { return lowerIR(f, f, t, usualPlacement) }
+
+// lowerIR lowers f, with the globals where a program made from original has them.
+func lowerIR(f, original *ir.Func, t target.Target, where placement) (*Program, error) {
+	l := startLowering(t, f.NumValues())
+	l.source, l.globals.where = f, where
+	l.globals.addAll(l, original)
+	funcs, _ := f.Uses()
+	for _, fn := range funcs {
+		body := irBody{lowering: l, funcs: funcs, regs: make([]reg, fn.NumValues())}
+		body.lower(fn)
+	}
+	return l.finish()
+}
+
+// irBody lowers one function.
+type irBody struct {
+	*lowering
+	funcs  []*ir.Func
+	regs   []reg // by ID
+	blocks map[*ir.Block]label
+	// incoming holds the register in which a block's predecessors leave each phi's next value,
+	// so that all its phis change at once.
+	incoming map[*ir.Value]reg
+}
+
+func (b *irBody) lower(fn *ir.Func) {
+	r := routine{entry: b.newLabel(), fn: fn, first: int32(len(b.words)), params: make([]reg, len(fn.Params))}
+	b.place(r.entry)
+	for i, p := range fn.Params {
+		r.params[i] = b.value(p)
+		b.instr = p
+		b.keepPromises(p)
+	}
+	for _, block := range fn.Blocks {
+		if len(fn.Blocks) > 1 {
+			b.place(b.labelOf(block))
+		}
+		for _, v := range block.Instrs {
+			if b.instr = v; b.err == nil {
+				b.instruction(block, v)
+			}
+		}
+	}
+	r.end = int32(len(b.words))
+	b.routines = append(b.routines, r)
+}
+
+func (b *irBody) labelOf(block *ir.Block) label {
+	if b.blocks == nil {
+		b.blocks = map[*ir.Block]label{}
+	}
+	if _, ok := b.blocks[block]; !ok {
+		b.blocks[block] = b.newLabel()
+	}
+	return b.blocks[block]
+}
+
+func (b *irBody) value(v *ir.Value) reg {
+	if v.Op.IsConstant() {
+		return b.constant(v)
+	}
+	if r := &b.regs[v.ID()]; r.typ == ir.Void && v.Type != ir.Void {
+		*r = b.newReg(v.Type)
+	}
+	return b.regs[v.ID()]
+}
+
+func (b *irBody) incomingOf(phi *ir.Value) reg {
+	if b.incoming == nil {
+		b.incoming = map[*ir.Value]reg{}
+	}
+	if _, ok := b.incoming[phi]; !ok {
+		b.incoming[phi] = b.newReg(phi.Type)
+	}
+	return b.incoming[phi]
+}
+
+func (b *irBody) instruction(block *ir.Block, v *ir.Value) {
+	dst := b.value(v)
+	switch v.Op {
+	case ir.OpPhi:
+		b.emit(opMove, dst, b.incomingOf(v))
+	case ir.OpExtractValue:
+		b.emit(opMove, dst, b.nested(b.value(v.Args[0]), v.Args[1:]))
+	case ir.OpInsertValue:
+		b.emit(opMove, dst, b.value(v.Args[0]))
+		b.emit(opMove, b.nested(dst, v.Args[2:]), b.value(v.Args[1]))
+	case ir.OpGEP:
+		b.gep(dst, v)
+	case ir.OpLoad:
+		b.move(v, dst, b.value(v.Args[0]), b.layout.AccessAlign(v))
+		b.keepPromises(v)
+	case ir.OpStore:
+		b.move(v, b.value(v.Args[0]), b.value(v.Args[1]), b.layout.AccessAlign(v))
+	case ir.OpRet:
+		if len(v.Args) > 0 && block.Func.ResultAttrs != nil {
+			result := b.compute(opKeepResult, v.Args[0].Type, b.value(v.Args[0]))
+			b.emit(ir.OpRet, reg{}, result)
+			return
+		}
+		b.plain(dst, v)
+	case ir.OpBr, ir.OpSwitch:
+		b.branch(block, v)
+	case ir.OpAlloca:
+		b.plain(dst, v).imm = int64(b.layout.Stride(v.Elem))
+	case ir.OpCall:
+		b.plain(dst, v).imm = int64(slices.Index(b.funcs, v.Callee))
+	default:
+		b.plain(dst, v)
+	}
+}
+
+// plain emits v as the step of the same name.
+func (b *irBody) plain(dst reg, v *ir.Value) *step {
+	args := make([]reg, 0, 5)
+	for _, arg := range v.Args {
+		args = append(args, b.value(arg))
+	}
+	return b.like(v, b.emit(v.Op, dst, args...))
+}
+
+func (b *irBody) like(v *ir.Value, s *step) *step {
+	s.pred, s.rmw, s.ordering, s.failure, s.flags = v.Pred, v.RMW, v.Ordering, v.Failure, v.Flags
+	if !v.Op.IsPure() {
+		s.align = int32(b.layout.AccessAlign(v))
+	}
+	return s
+}
+
+func (b *irBody) keepPromises(v *ir.Value) {
+	if v.Attrs != nil {
+		b.emit(opKeep, b.value(v), b.value(v))
+	}
+}
+
+func (b *irBody) nested(r reg, indices []*ir.Value) reg {
+	for _, index := range indices {
+		r = b.member(r, int(index.Int64()))
+	}
+	return r
+}
+
+// move lowers a load or store; of an aggregate, member by member.
+func (b *irBody) move(v *ir.Value, data, ptr reg, align int) {
+	switch {
+	case b.err != nil:
+	case data.typ.IsAggregate():
+		if v.Op == ir.OpStore {
+			b.emit(opPad, reg{}, ptr).imm = int64(b.layout.StoreSize(data.typ))
+		}
+		for i := range data.typ.Len() {
+			at := b.newReg(ptr.typ)
+			b.emit(ir.OpGEP, at, ptr, b.immediate(ir.I32, ir.U128(1))).imm = int64(b.layout.Offset(data.typ, i))
+			b.move(v, b.member(data, i), at, align)
+			align = 1 // the first member has vouched for the whole
+		}
+	case v.Op == ir.OpLoad:
+		b.like(v, b.emit(v.Op, data, ptr)).align = int32(align)
+	default:
+		b.like(v, b.emit(v.Op, reg{}, data, ptr)).align = int32(align)
+	}
+}
+
+type scaledIndex struct {
+	value *ir.Value
+	scale int64
+}
+
+var one = ir.ConstInt(ir.I32, 1)
+
+// gepIndices yields what a getelementptr adds to its pointer, term by term.
+func (l *lowering) gepIndices(v *ir.Value) iter.Seq[scaledIndex] {
+	return func(yield func(scaledIndex) bool) {
+		t := v.Elem
+		for i, index := range v.Args[1:] {
+			var term scaledIndex
+			switch {
+			case i == 0:
+				term = scaledIndex{index, int64(l.layout.Stride(t))}
+			case t.Kind() == ir.StructKind:
+				if index.Type.IsVector() {
+					index = index.Member(0)
+				}
+				field := int(index.Int64())
+				term, t = scaledIndex{one, int64(l.layout.Offset(t, field))}, t.Member(field)
+			case t.IsVector():
+				t = t.Lane()
+				term = scaledIndex{index, int64(l.layout.Stride(t))}
+			default:
+				t = t.Member(0)
+				term = scaledIndex{index, int64(l.layout.Stride(t))}
+			}
+			if !yield(term) {
+				return
+			}
+		}
+	}
+}
+
+func (b *irBody) gep(dst reg, v *ir.Value) {
+	ptr := b.value(v.Args[0])
+	if len(v.Args) == 1 {
+		b.emit(opMove, dst, ptr)
+	}
+	for index := range b.gepIndices(v) {
+		s := b.emit(ir.OpGEP, dst, ptr, b.value(index.value))
+		s.imm, s.flags, ptr = index.scale, v.Flags, dst
+	}
+}
+
+func (b *irBody) branch(from *ir.Block, v *ir.Value) {
+	targets := make([]label, len(v.Targets))
+	for i, to := range v.Targets {
+		targets[i] = b.labelOf(to)
+		for _, phi := range to.Instrs {
+			if phi.Op == ir.OpPhi {
+				b.emit(opMove, b.incomingOf(phi), b.value(phi.Args[slices.Index(phi.Targets, from)]))
+			}
+		}
+	}
+	b.plain(reg{}, v).targets = targets
+}

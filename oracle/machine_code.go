@@ -1,0 +1,64 @@
+package oracle
+
+import (
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// Observation is what compiled code did on one input.
+type Observation struct {
+	// Fault names the signal that ended the run, as in "signal 11 (segmentation fault)"; NeverEnded says that it was stopped.
+	Fault      string
+	NeverEnded bool
+	// Result and Memory are as in Outcome.
+	Result []ir.Uint128
+	Memory [][]byte
+	// Trace lists the reads and writes of the objects in Memory, at the addresses that the Outcome
+	// gives those objects. The pieces that one instruction moves in one direction are one access.
+	// It is judged only if Traced is set.
+	Trace  []Access
+	Traced bool
+}
+
+// JudgeMachine checks what compiled code did on the input of Runs()[run].
+func (r *Reference) JudgeMachine(run int, seen Observation) *Failure {
+	original := &r.runs[run]
+	got := Outcome{Trace: seen.Trace, Result: make([]Word, len(seen.Result)), Memory: make([]Object, len(seen.Memory))}
+	for i, bits := range seen.Result {
+		got.Result[i] = known(bits)
+	}
+	for i, bytes := range seen.Memory {
+		got.Memory[i] = original.Outcome.Memory[i]
+		got.Memory[i].Bytes, got.Memory[i].Unknown = bytes, nil
+	}
+	failure := original.allows(func(want *Run) *Failure {
+		failure := want.judgeObservation(seen, &got)
+		if failure != nil {
+			failure.Expected = want.Outcome
+		}
+		return failure
+	})
+	if failure == nil {
+		return nil
+	}
+	return original.blame(failure, got.clone())
+}
+
+func (run *Run) judgeObservation(seen Observation, got *Outcome) *Failure {
+	switch {
+	case seen.NeverEnded:
+		return &Failure{Rule: NeverEnds, Detail: "the compiled code never ends"}
+	case seen.Fault != "":
+		return &Failure{Rule: Fault, Detail: "the compiled code dies with " + seen.Fault}
+	}
+	if failure := compareValues(run.Outcome, got, false); failure != nil || !seen.Traced {
+		return failure
+	}
+	// The trace does not show the stack, nor constants, which a compiler may fold.
+	want := slices.DeleteFunc(slices.Clone(run.Outcome.Trace), func(a Access) bool {
+		return !a.isFence() && !slices.ContainsFunc(got.Memory, func(o Object) bool { return a.Address-o.Address < uint64(len(o.Bytes)) })
+	})
+	c := traceCheck{run: run, want: want, got: seen.Trace, how: CompilerOutput}
+	return c.checkMachineTrace()
+}

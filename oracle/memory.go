@@ -1,0 +1,251 @@
+package oracle
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// memory is a machine's objects and the regions that hold their bytes. Each object of the input
+// and each global has a region of its own; the stack slots share the last one.
+type memory struct {
+	regions  []Object
+	objects  []object
+	stackTop uint64
+	// bytes and unknown hold what an access is moving.
+	bytes, unknown []byte
+}
+
+type object struct {
+	from, to uint64
+	region   int
+	constant bool
+	// unshared is set where no other thread can look: a stack slot, or behind a noalias pointer.
+	unshared bool
+	stack    bool
+	dead     bool // outside its lifetime
+	returned bool // its function has returned
+}
+
+var inputNames = func() (names [ir.MaxObjects]string) {
+	for i := range names {
+		names[i] = "m" + strconv.Itoa(i)
+	}
+	return names
+}()
+
+func (m *machine) resetMemory() {
+	m.regions, m.objects = m.regions[:0], m.objects[:0]
+	for i, bytes := range m.input.Objects {
+		m.addRegion(Object{Name: inputNames[i], Address: m.input.Address(i), Bytes: bytes})
+		m.addObject(object{})
+	}
+	for _, g := range m.globals.list {
+		m.addRegion(g.Object)
+		m.addObject(object{constant: g.variable.Constant})
+	}
+	m.stackTop = stackStart[m.globals.where]
+	m.addRegion(Object{Name: "stack", Address: m.stackTop})
+}
+
+// addRegion adds a copy of initial, in the buffer of an earlier run if there is one.
+func (m *memory) addRegion(initial Object) {
+	m.regions = slices.Grow(m.regions, 1)[:len(m.regions)+1]
+	region := &m.regions[len(m.regions)-1]
+	initial.Bytes, initial.Unknown = append(region.Bytes[:0], initial.Bytes...), slices.Clone(initial.Unknown)
+	*region = initial
+}
+
+// addObject makes the whole of the newest region an object.
+func (m *memory) addObject(o object) {
+	o.region = len(m.regions) - 1
+	region := &m.regions[o.region]
+	o.from, o.to = region.Address, region.Address+uint64(len(region.Bytes))
+	m.objects = append(m.objects, o)
+}
+
+// objectAt returns the number of the object that address lies in, or else of one that ends there, or -1.
+func (m *memory) objectAt(address uint64) int {
+	found := -1
+	for i := range m.objects {
+		if o := &m.objects[i]; address >= o.from && address <= o.to && !o.returned {
+			if found = i; address < o.to {
+				break
+			}
+		}
+	}
+	return found
+}
+
+// origin returns the number of the object that a pointer is derived from, or -1.
+func (m *machine) origin(pointer Word) int {
+	if pointer.Bits.Hi != 0 && m.strict {
+		return int(pointer.Bits.Hi - 1)
+	}
+	return m.objectAt(pointer.Bits.Lo)
+}
+
+func (m *machine) notePointer(v *ir.Value, pointer Word) {
+	if pointer.isKnown() && len(m.pointers) < maxTrace {
+		seen := pointerSeen{value: v, address: pointer.Bits.Lo}
+		if i := m.origin(pointer); i >= 0 {
+			seen.from, seen.to = m.objects[i].from, m.objects[i].to
+		}
+		m.pointers = append(m.pointers, seen)
+	}
+}
+
+// span is a stretch of a region that an access may touch. It may stick out of the region,
+// where a read gives junk and a write is lost.
+type span struct {
+	region *Object
+	offset int
+	size   int
+}
+
+// reach checks an access, records it, and returns its bytes. It returns false if the run has stopped.
+func (m *machine) reach(s *step, pointer Word, size, align int, read, write bool) (span, bool) {
+	if !pointer.isKnown() {
+		m.undefined("an access through undef or poison")
+		return span{}, false
+	}
+	address, i := pointer.Bits.Lo, m.origin(pointer)
+	if i < 0 && m.rules != SameAtomics {
+		i = m.objectAt(address + uint64(size) - 1) // a word may start before a narrow object
+	}
+	var problem string
+	switch {
+	case i < 0 || !m.inBounds(s, &m.objects[i], address, size, write):
+		problem = "an access out of bounds"
+	case m.strict && align > 1 && address%uint64(align) != 0:
+		problem = "a misaligned access"
+	case m.strict && (m.objects[i].dead || m.objects[i].returned):
+		problem = "an access to a dead stack slot"
+	case write && m.objects[i].constant:
+		problem = "a write to a constant"
+	}
+	access := m.record(s, address, size, read, write)
+	if problem != "" {
+		if m.stopped == nil {
+			m.undefined(problem)
+			m.stopped.Access = new(*access)
+		}
+		return span{}, false
+	}
+	o := &m.objects[i]
+	access.stack, access.unshared = o.stack, o.unshared || o.constant || s.flags&ir.Invariant != 0
+	region := &m.regions[o.region]
+	return span{region, int(int64(address - region.Address)), size}, true
+}
+
+func (m *machine) inBounds(s *step, o *object, address uint64, size int, write bool) bool {
+	from, to, end := o.from, o.to, address+uint64(size)
+	if !m.strict && o.stack {
+		// Code generation knows where the slots lie, and may reach two with one access.
+		from, to = m.regions[o.region].Address, m.stackTop
+	}
+	if m.rules != SameAtomics && (!write || s.ordering != ir.NotAtomic) {
+		// A read or an atomic update may take in the rest of an aligned block, which cannot trap.
+		block := uint64(8)
+		if m.rules == CompilerOutput && s.claim != nil {
+			block = max(block, uint64(s.claim.BaseAlign))
+		}
+		from, to = from&^(block-1), alignUp(to, block)
+	}
+	return address >= from && end <= to && end >= address
+}
+
+func (m *machine) record(s *step, address uint64, size int, read, write bool) *Access {
+	m.trace = append(m.trace, Access{
+		Address: address, Size: size, Read: read, Write: write, Ordering: s.ordering, Instr: s.instr, step: m.at,
+		Volatile: s.flags&ir.Volatile != 0, SingleThread: s.flags&ir.SingleThread != 0,
+	})
+	return &m.trace[len(m.trace)-1]
+}
+
+// buffers returns scratch space for size bytes.
+func (m *memory) buffers(size int) (bytes, unknown []byte) {
+	if size > len(m.bytes) {
+		m.bytes, m.unknown = make([]byte, 2*size), make([]byte, 2*size)
+	}
+	return m.bytes[:size], m.unknown[:size]
+}
+
+// inside returns the part of sp that lies in its region, relative to sp.
+func (sp span) inside() (from, to int) {
+	from = min(max(0, -sp.offset), sp.size)
+	return from, max(from, min(sp.size, len(sp.region.Bytes)-sp.offset))
+}
+
+// read copies the bytes of sp into the scratch space. unknown is nil if the region has none.
+func (m *memory) read(sp span) (bytes, unknown []byte) {
+	bytes, unknown = m.buffers(sp.size)
+	from, to := sp.inside()
+	if to-from < sp.size {
+		fill(bytes, 0xd7)
+		clear(unknown)
+	}
+	if from == to {
+		return bytes, nil
+	}
+	copy(bytes[from:to], sp.region.Bytes[sp.offset+from:])
+	if sp.region.Unknown == nil {
+		return bytes, nil
+	}
+	copy(unknown[from:to], sp.region.Unknown[sp.offset+from:])
+	return bytes, unknown
+}
+
+func (sp span) write(bytes, unknown []byte) {
+	from, to := sp.inside()
+	if from == to {
+		return
+	}
+	copy(sp.region.Bytes[sp.offset+from:], bytes[from:to])
+	if sp.region.Unknown == nil && slices.ContainsFunc(unknown, isSet) {
+		sp.region.Unknown = make([]byte, len(sp.region.Bytes))
+	}
+	switch {
+	case sp.region.Unknown == nil:
+	case unknown == nil:
+		clear(sp.region.Unknown[sp.offset+from : sp.offset+to])
+	default:
+		copy(sp.region.Unknown[sp.offset+from:], unknown[from:to])
+	}
+}
+
+func fill(bytes []byte, with byte) {
+	for i := range bytes {
+		bytes[i] = with
+	}
+}
+
+// readValue loads words, which have the type of r, from sp.
+func (m *machine) readValue(sp span, r reg, words []Word) {
+	bytes, unknown := m.read(sp)
+	unpack(r, words, bytes, unknown, m.layout.BigEndian)
+	if unknown != nil {
+		m.spreadPoison(r, words)
+	}
+}
+
+func (m *machine) writeValue(sp span, r reg, words []Word) {
+	bytes, unknown := m.buffers(sp.size)
+	pack(r, words, bytes, unknown, m.layout.BigEndian)
+	sp.write(bytes, unknown)
+}
+
+// spreadPoison applies the rule of IR that a lane with any poison is all poison.
+func (m *machine) spreadPoison(r reg, words []Word) {
+	if !m.strict {
+		return
+	}
+	for lane := range slices.Chunk(words, (int(r.bits)+127)/128) {
+		if slices.ContainsFunc(lane, Word.hasPoison) {
+			for i := range lane {
+				lane[i] = poisonWord(r.wordBits(i))
+			}
+		}
+	}
+}

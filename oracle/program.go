@@ -1,0 +1,89 @@
+package oracle
+
+import (
+	"iter"
+
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/memop"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// Program is IR, a DAG or machine IR, ready to run. It is not safe for concurrent use.
+type Program struct {
+	target   target.Target
+	steps    []step
+	labels   []int32 // the step at which each label stands
+	words    []Word  // the registers; constants are filled in once
+	routines []routine
+	globals  globalTable
+	// source is set when the program is IR, whose rules for poison, pointers and alignment are the strict ones.
+	source *ir.Func
+	// otherOrders yields the same program with two accesses exchanged, for each pair in
+	// the trace that conflicts and that nothing orders. Only a DAG has it.
+	otherOrders func(trace []Access) iter.Seq[*Program]
+}
+
+// routine is a function of the program. The first is the one under test.
+type routine struct {
+	entry      label
+	params     []reg
+	fn         *ir.Func // nil unless the program is IR
+	first, end int32    // its registers, which a recursive call saves
+}
+
+// reg is a register: the words of one value.
+//
+// A pointer's word has the address in Bits.Lo. Bits.Hi is the number of the object that the
+// pointer is derived from, plus one, or 0 if only the address tells.
+type reg struct {
+	at, n int32
+	bits  int32 // of one lane
+	typ   ir.Type
+}
+
+// label names a place among the steps.
+type label int32
+
+// step is one operation. Its args are those that ir gives the operation, but for these:
+//
+//	OpGEP            pointer, index: adds index × imm bytes
+//	OpAlloca         [count] of imm bytes each
+//	OpShuffleVector  a, b, mask: the mask is a register like any other
+//	OpCall           arguments... of routine number imm
+//
+// Addresses may be integers or pointers. Loads and stores move scalars and vectors only.
+type step struct {
+	op                ir.Op
+	pred              ir.Pred
+	rmw               ir.RMW
+	ordering, failure ir.Ordering
+	flags             ir.Flags
+	dst               reg
+	args              []reg
+	imm               int64
+	align             int32   // checked in IR only; elsewhere the claim is audited
+	targets           []label // as in ir
+	instr             *ir.Value
+	claim             *memop.Operand
+}
+
+// Operations that IR has no use for.
+const (
+	opMove       ir.Op = 255 - iota // sources...: their words, one after another
+	opAnyExtend                     // a: widened with undef bits
+	opKeep                          // a: poison unless it keeps the promises in instr's Attrs
+	opKeepResult                    // a: the same for the function's ResultAttrs
+	opPad                           // pointer: makes imm bytes there undef
+)
+
+// Run runs the program on one input. The error is an *Undecided if the run is undefined or too long.
+func (p *Program) Run(in ir.Input) (*Outcome, error) {
+	m := newMachine(p, in)
+	defer m.release()
+	if m.run(); m.stopped != nil {
+		return nil, m.stopped
+	}
+	return m.outcome(), nil
+}
+
+func (p *Program) isIR() bool { return p.source != nil }

@@ -1,0 +1,165 @@
+package oracle
+
+import (
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// maxAlternatives bounds the search among the outcomes that an original may have.
+// Past it the input is given the benefit of the doubt.
+const maxAlternatives = 1024
+
+// Reference is an original program with what it does on its inputs: the standard that
+// transformed programs are held to. It is not safe for concurrent use.
+type Reference struct {
+	program *Program
+	runs    []Run
+}
+
+// Run is the original's run on an input for which it is defined.
+type Run struct {
+	Input   ir.Input
+	Outcome *Outcome
+
+	program  *Program
+	steps    int
+	options  []int // at each choice that it made
+	pointers []pointerSeen
+	written  byteSet
+}
+
+// NewReference runs a case's function on its inputs, and drops those that prove nothing.
+// If none is left, the error is the *Undecided of the first.
+func NewReference(c ir.Case, t target.Target) (*Reference, error) {
+	p, err := FromIR(c.Func, t)
+	if err != nil {
+		return nil, err
+	}
+	var moved *Program
+	if t.Release != 0 && p.mayExposeAddresses() {
+		if moved, err = lowerIR(c.Func, c.Func, t, otherPlacement); err != nil {
+			return nil, err
+		}
+	}
+	r := &Reference{program: p, runs: make([]Run, 0, len(c.Inputs))}
+	var first *Undecided
+	for _, in := range c.Inputs {
+		run, undecided := p.runOriginal(in)
+		if undecided == nil && moved != nil && !moved.hasOutcome(in, run.Outcome) {
+			undecided = &Undecided{Reason: "depends on the address of a global or a stack slot"}
+		}
+		if undecided == nil {
+			r.runs = append(r.runs, run)
+		} else if first == nil {
+			first = undecided
+		}
+	}
+	switch {
+	case len(r.runs) > 0:
+		return r, nil
+	case first == nil:
+		return nil, &Undecided{Reason: "has no input"}
+	}
+	return nil, first
+}
+
+// Runs returns the runs on the defined inputs, in the order of the inputs.
+func (r *Reference) Runs() []Run { return r.runs }
+
+func (p *Program) runOriginal(in ir.Input) (Run, *Undecided) {
+	m := newMachine(p, in)
+	defer m.release()
+	if m.run(); m.stopped != nil {
+		return Run{}, m.stopped
+	}
+	return Run{
+		Input: in, Outcome: m.outcome(), program: p, steps: maxSteps - m.fuel,
+		options: m.choices.options, pointers: slices.Clone(m.pointers), written: bytesOf(m.trace, isWrite),
+	}, nil
+}
+
+func (p *Program) hasOutcome(in ir.Input, want *Outcome) bool {
+	got, err := p.Run(in)
+	return err == nil && compareValues(want, got, false) == nil && len(got.Trace) == len(want.Trace)
+}
+
+// mayExposeAddresses reports whether the program has objects of its own, and a way to turn a pointer into data.
+func (p *Program) mayExposeAddresses() bool {
+	owns, exposes := len(p.globals.list) > 0, false
+	for i := range p.steps {
+		switch s := &p.steps[i]; s.op {
+		case ir.OpAlloca:
+			owns = true
+		case ir.OpPtrToInt, ir.OpICmp, ir.OpPtrMask, ir.OpRet, ir.OpStore, ir.OpMaskedStore, ir.OpVPStore, ir.OpScatter:
+			exposes = exposes || len(s.args) > 0 && (s.args[0].typ.IsPtr() || s.args[0].typ.IsAggregate())
+		case ir.OpAtomicRMW, ir.OpCmpXchg:
+			exposes = exposes || s.args[1].typ.IsPtr()
+		}
+	}
+	return owns && exposes || slices.ContainsFunc(p.globals.list, func(g global) bool { return namesGlobal(g.variable.Init) })
+}
+
+func namesGlobal(v *ir.Value) bool {
+	return v != nil && (v.Global != nil || slices.ContainsFunc(v.Args, namesGlobal))
+}
+
+// allows reports nil if check accepts any outcome that the original may have on run's input,
+// and otherwise the mildest failure that check gave.
+func (run *Run) allows(check func(*Run) *Failure) *Failure {
+	mildest := check(run)
+	if mildest == nil || len(run.options) == 0 {
+		return mildest
+	}
+	script, _ := (&choices{options: run.options}).next()
+	failure, decided := run.search(script, nil, check)
+	switch {
+	case !decided || failure == nil:
+		return nil
+	case mildest.Rule.Kind().Outranks(failure.Rule.Kind()):
+		return failure
+	}
+	return mildest
+}
+
+// search runs the original in each way from script on, until check accepts one.
+// It is undecided if one of those runs is undefined, or if there are too many.
+func (run *Run) search(script []int, second *intruder, check func(*Run) *Failure) (mildest *Failure, decided bool) {
+	for range maxAlternatives {
+		m := newMachine(run.program, run.Input)
+		m.choices.script = script
+		if second != nil {
+			m.intruder = new(*second)
+		}
+		m.run()
+		other, more := *run, false
+		other.Outcome, other.written, other.pointers = m.outcome(), bytesOf(m.trace, isWrite), slices.Clone(m.pointers)
+		script, more = m.choices.next()
+		stopped := m.stopped
+		m.release()
+		if stopped != nil {
+			return nil, false
+		}
+		failure := check(&other)
+		if failure == nil {
+			return nil, true
+		}
+		if mildest == nil || mildest.Rule.Kind().Outranks(failure.Rule.Kind()) {
+			mildest = failure
+		}
+		if !more {
+			return mildest, true
+		}
+	}
+	return nil, false
+}
+
+// blame completes a failure with its evidence, the original's side of it unless it has that already.
+func (run *Run) blame(f *Failure, observed *Outcome) *Failure {
+	f.Input, f.Observed = &run.Input, observed
+	if f.Expected == nil {
+		f.Expected = run.Outcome
+	}
+	return f
+}

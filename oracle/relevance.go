@@ -1,0 +1,46 @@
+package oracle
+
+import (
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// A compiler may drop a read whose value nothing needs. These tell whether the original needs one.
+
+// dependsOn reports whether the outcome changes when the value that an access read does.
+func (run *Run) dependsOn(a Access) bool {
+	m := newMachine(run.program, run.Input)
+	defer m.release()
+	m.spoiled = &run.program.steps[a.step]
+	m.run()
+	got := m.view()
+	return m.stopped != nil || compareValues(run.Outcome, &got, false) != nil
+}
+
+// spoil inverts the result of a step.
+func (m *machine) spoil(s *step) {
+	bits := int(s.dst.bits)
+	if s.op == ir.OpCmpXchg {
+		bits = int(s.args[1].bits)
+		m.words[s.dst.at+1].Bits.Lo ^= 1
+	}
+	m.words[s.dst.at].Bits = m.words[s.dst.at].Bits.Not().Trunc(bits)
+}
+
+// needsInitial reports whether the outcome depends on what a byte of the input holds at the start.
+func (run *Run) needsInitial(address uint64) bool {
+	object, offset, ok := run.Input.Locate(address)
+	if !ok || offset == len(run.Input.Objects[object]) {
+		return false
+	}
+	changed := ir.Input{Objects: slices.Clone(run.Input.Objects), Args: run.Input.Args}
+	changed.Objects[object] = slices.Clone(changed.Objects[object])
+	changed.Objects[object][offset] ^= 0xff
+	got, err := run.program.Run(changed)
+	if err != nil {
+		return true
+	}
+	got.Memory[object].Bytes[offset] = run.Outcome.Memory[object].Bytes[offset]
+	return compareValues(run.Outcome, got, false) != nil
+}

@@ -1,0 +1,85 @@
+package oracle
+
+import (
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// alloca puts each slot at the next address that has its alignment, so the static slots
+// of a function have fixed positions that the built-in backend can know too.
+func (m *machine) alloca(s *step) {
+	count := ir.U128(1)
+	if len(s.args) > 0 {
+		count = m.definite(m.words[s.args[0].at], "a stack slot of undef or poison size")
+	}
+	if ir.U128(maxStackSize).Less(count) {
+		m.stop("needs too much stack")
+		return
+	}
+	slot := m.allocate(count.Lo*uint64(s.imm), int(s.align))
+	if m.stopped == nil {
+		m.words[s.dst.at] = slot
+		m.objects[len(m.objects)-1].dead = m.strict && m.startsLater(s)
+	}
+}
+
+func (m *machine) allocate(size uint64, align int) Word {
+	stack := &m.regions[len(m.regions)-1]
+	if m.globals.where == otherPlacement {
+		m.stackTop += 1021
+	}
+	from := alignUp(m.stackTop, uint64(max(1, align)))
+	if size > maxStackSize || from+size-stack.Address > maxStackSize || len(m.objects) > maxTrace {
+		m.stop("needs too much stack")
+		return Word{}
+	}
+	m.stackTop = from + size
+	if more := int(m.stackTop-stack.Address) - len(stack.Bytes); more > 0 {
+		stack.Bytes, stack.Unknown = append(stack.Bytes, make([]byte, more)...), append(stack.Unknown, make([]byte, more)...)
+	}
+	m.objects = append(m.objects, object{from: from, to: m.stackTop, region: len(m.regions) - 1, stack: true, unshared: true})
+	m.forget(&m.objects[len(m.objects)-1])
+	return known(ir.Uint128{Lo: from, Hi: uint64(len(m.objects))})
+}
+
+// forget makes a slot's bytes undef. Where atomics are expanded it picks junk instead:
+// a part-word loop compares the neighbours of its field, which must then hold still.
+func (m *machine) forget(o *object) {
+	stack := &m.regions[o.region]
+	from, to := o.from-stack.Address, o.to-stack.Address
+	m.fuel -= int(to-from) / 256
+	bits, unknown := byte(0), byte(0xff)
+	if m.rules != SameAtomics {
+		bits, unknown = 0xd7, 0
+	}
+	if to > from {
+		fill(stack.Bytes[from:to], bits)
+		fill(stack.Unknown[from:to], unknown)
+	}
+}
+
+// startsLater reports whether a slot is dead until a lifetime marker starts it.
+func (m *machine) startsLater(alloca *step) bool {
+	return slices.ContainsFunc(m.steps, func(s step) bool {
+		if s.op != ir.OpLifetimeStart {
+			return false
+		}
+		ptr := s.instr.Args[0]
+		for ptr.Op == ir.OpBitcast || ptr.Op == ir.OpGEP {
+			ptr = ptr.Args[0]
+		}
+		return ptr == alloca.instr
+	})
+}
+
+func (m *machine) lifetime(s *step) {
+	pointer := m.words[s.args[0].at]
+	i := m.origin(pointer)
+	if !pointer.isKnown() || i < 0 || !m.objects[i].stack {
+		m.stop("unsupported: a lifetime marker on something other than a stack slot")
+		return
+	}
+	m.objects[i].dead = s.op == ir.OpLifetimeEnd
+	m.forget(&m.objects[i])
+}

@@ -1,0 +1,132 @@
+package oracle
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// pair ties an atomic access or fence of the original to its counterpart, by their places in the traces.
+type pair struct{ want, got int }
+
+func (a Access) isAtomic() bool { return a.Ordering != ir.NotAtomic }
+func (a Access) isFence() bool  { return !a.Read && !a.Write }
+
+func (a Access) sameShape(b Access) bool {
+	return a.Address == b.Address && a.Size == b.Size && a.Read == b.Read && a.Write == b.Write
+}
+
+func (a Access) contains(b Access) bool { return a.Address <= b.Address && b.end() <= a.end() }
+
+// compareTraces applies the rules for volatile and atomic accesses, barriers and invented writes.
+func (run *Run) compareTraces(got []Access, how Rules) *Failure {
+	want := run.Outcome.Trace
+	if how == CompilerOutput {
+		onStack := func(a Access) bool { return a.stack }
+		want, got = slices.DeleteFunc(slices.Clone(want), onStack), slices.DeleteFunc(slices.Clone(got), onStack)
+	}
+	c := traceCheck{run: run, want: want, got: got, how: how}
+	if failure := c.matchAtomics(); failure != nil {
+		return failure
+	}
+	if failure := c.matchVolatiles(); failure != nil {
+		return failure
+	}
+	// An expanded atomic may rewrite the word around it; matchAtomics has accounted for each.
+	if failure := c.checkWrites(run.written, Access.isAtomic); failure != nil {
+		return failure
+	}
+	return c.checkBarriers()
+}
+
+// traceCheck compares the trace of a transformed program, got, with the original's, want.
+type traceCheck struct {
+	run       *Run
+	want, got []Access
+	how       Rules
+	atomics   []pair
+}
+
+func (c *traceCheck) fail(rule Rule, format string, accesses ...Access) *Failure {
+	descriptions := make([]any, len(accesses))
+	for i, a := range accesses {
+		descriptions[i] = c.run.Outcome.Describe(a)
+	}
+	return &Failure{Rule: rule, Detail: fmt.Sprintf(format, descriptions...)}
+}
+
+func (c *traceCheck) checkWrites(allowed byteSet, exempt func(Access) bool) *Failure {
+	for _, a := range c.got {
+		if !a.Write || exempt(a) {
+			continue
+		}
+		if address, found := allowed.firstOutside(a); found {
+			detail := fmt.Sprintf("a %s covers %s, which the program does not write", c.run.Outcome.Describe(a), c.run.Outcome.Place(address))
+			return &Failure{Rule: InventedWrite, Detail: detail}
+		}
+	}
+	return nil
+}
+
+// isNative reports whether the target has one instruction for an access of the original,
+// which a compiler must then use for it if it is volatile.
+func (run *Run) isNative(a Access) bool {
+	s := &run.program.steps[a.step]
+	if s.op != ir.OpLoad && s.op != ir.OpStore || s.instr.AccessType().IsAggregate() {
+		return false
+	}
+	t, target := s.instr.AccessType(), &run.program.target
+	width := target.Layout.Bits(t)
+	return !t.IsVector() && width == 8*a.Size && bits.OnesCount(uint(a.Size)) == 1 &&
+		width <= target.Layout.PtrBits && int(s.align) >= a.Size
+}
+
+func (c *traceCheck) matchVolatiles() *Failure {
+	var split byteSet // where the original's volatile accesses may come apart
+	if c.how == CompilerOutput {
+		split = bytesOf(c.want, func(a Access) bool { return a.Volatile && !a.isAtomic() && !c.run.isNative(a) })
+	}
+	// Expanded atomics keep their order by being matched, and matchAtomics saw that they stay volatile.
+	counts := func(a Access) bool {
+		return a.Volatile && !split.intersects(a) && (c.how == SameAtomics || !a.isAtomic())
+	}
+	next := 0
+	nextWanted := func() bool {
+		for next < len(c.want) && !counts(c.want[next]) {
+			next++
+		}
+		return next < len(c.want)
+	}
+	for i, a := range c.got {
+		switch {
+		case !counts(a):
+		case nextWanted() && a.sameShape(c.want[next]):
+			next++
+		case c.isGuess(i):
+		case nextWanted():
+			return c.fail(VolatileChanged, "there is a %s where the %s should be", a, c.want[next])
+		default:
+			return c.fail(VolatileChanged, "a %s is added", a)
+		}
+	}
+	if nextWanted() {
+		return c.fail(VolatileChanged, "the %s is missing", c.want[next])
+	}
+	return nil
+}
+
+// isGuess reports whether got[i] may be the load with which a cmpxchg loop starts.
+func (c *traceCheck) isGuess(i int) bool {
+	load := c.got[i]
+	if c.how == SameAtomics || load.Write || !load.Read {
+		return false
+	}
+	for _, next := range c.got[i+1:] {
+		if !next.isFence() {
+			return next.isAtomic() && next.Read && next.Address == load.Address && next.Size == load.Size
+		}
+	}
+	return false
+}

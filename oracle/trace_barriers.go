@@ -1,0 +1,87 @@
+package oracle
+
+import (
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+func (a Access) acquires() bool { return a.Ordering.AtLeast(ir.Acquire) && (a.Read || a.isFence()) }
+func (a Access) releases() bool { return a.Ordering.AtLeast(ir.Release) && (a.Write || a.isFence()) }
+
+// checkBarriers sees that nothing rises above an acquire or sinks below a release.
+func (c *traceCheck) checkBarriers() *Failure {
+	var acquires, releases []pair
+	for _, p := range c.atomics {
+		if c.want[p.want].acquires() {
+			acquires = append(acquires, p)
+		}
+		if c.want[p.want].releases() {
+			releases = append(releases, p)
+		}
+	}
+	if failure := c.checkSide(acquires, false); failure != nil {
+		return failure
+	}
+	return c.checkSide(releases, true)
+}
+
+// checkSide walks both traces from barrier to barrier, backward for releases. Accesses are merged
+// and split, so it goes by bytes: up to each barrier, got may touch only what want has touched.
+func (c *traceCheck) checkSide(barriers []pair, backward bool) *Failure {
+	if len(barriers) == 0 {
+		return nil
+	}
+	i, j, direction, verb := 0, 0, 1, "a %s has moved above the %s"
+	if backward {
+		i, j, direction, verb = len(c.want)-1, len(c.got)-1, -1, "a %s has moved below the %s"
+		slices.Reverse(barriers)
+	}
+	read := bytesOf(c.want, func(a Access) bool { return a.unshared })
+	written := slices.Clone(read)
+	for _, barrier := range barriers {
+		for ; i != barrier.want+direction; i += direction {
+			if a := c.want[i]; a.Write {
+				written.add(a.Address, a.end())
+				read.add(a.Address, a.end())
+			} else if a.Read {
+				read.add(a.Address, a.end())
+			}
+		}
+		beyond := c.got[barrier.got:]
+		if backward {
+			beyond = c.got[:barrier.got+1]
+		}
+		for ; (barrier.got-j)*direction > 0; j += direction {
+			if c.hasCrossed(j, read, written, beyond) {
+				return c.fail(BarrierCrossed, verb, c.got[j], c.want[barrier.want])
+			}
+		}
+	}
+	return nil
+}
+
+// hasCrossed reports whether got[j] touches a byte that want touches only beyond the barrier.
+// An extra read harms nobody, so a read counts only if the byte matters and is not read again.
+func (c *traceCheck) hasCrossed(j int, read, written byteSet, beyond []Access) bool {
+	a := c.got[j]
+	if a.isAtomic() {
+		return false
+	}
+	if a.Write {
+		_, early := written.firstOutside(a)
+		return early
+	}
+	address, early := read.firstOutside(a)
+	if !early || c.isGuess(j) {
+		return false
+	}
+	again, wanted := bytesOf(beyond, isRead), bytesOf(c.want, isRead)
+	for ; address < a.end(); address++ {
+		if !read.has(address) && wanted.has(address) && !again.has(address) &&
+			(c.how != CompilerOutput || c.run.needsInitial(address)) {
+			return true
+		}
+	}
+	return false
+}
