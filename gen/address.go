@@ -1,0 +1,161 @@
+package gen
+
+import (
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// addressing is how the accesses of one idiom spell their addresses and alignments.
+type addressing struct {
+	alignment alignPolicy
+	flags     ir.Flags
+	typed     bool // steps count elements, not bytes
+	chained   bool // each address is a step from the one before
+	indexLast bool // the constant is added before the index
+
+	last        place
+	lastAddress *ir.Value
+}
+
+type alignPolicy uint8
+
+const (
+	naturalAlign alignPolicy = iota // the size of the access, where that is true
+	largeAlign                      // all that is true, up to 16
+	hugeAlign                       // all that is true
+	byteAlign
+	mixedAlign
+)
+
+// commit appends code to the current block, with the addresses and alignments of its accesses.
+func (b *builder) commit() {
+	if len(b.code) == 0 {
+		return
+	}
+	style := addressing{
+		alignment: pick(&b.dice, naturalAlign, naturalAlign, naturalAlign, largeAlign, largeAlign, largeAlign, hugeAlign, byteAlign, byteAlign, mixedAlign),
+		flags:     pick(&b.dice, 0, ir.InBounds),
+		typed:     b.oneIn(4), chained: b.oneIn(8), indexLast: b.oneIn(2),
+	}
+	idiom := b.code
+	b.code = b.block.Instrs
+	accesses := b.accesses[b.first:]
+	for _, v := range idiom {
+		if v.Op >= ir.OpLoad || v.Op == ir.OpGEP {
+			for i := range accesses {
+				if a := &accesses[i]; a.user == v {
+					b.bind(a, &style)
+				}
+			}
+		}
+		b.code = append(b.code, v)
+	}
+	b.block.Instrs, b.code, b.first = b.code, idiom[:0], len(b.accesses)
+}
+
+// bind gives an access its address and alignment, and makes its object fit.
+func (b *builder) bind(a *access, style *addressing) {
+	at := a.at.plus(a.skew)
+	address := b.address(at, a.size, style)
+	a.user.Args[a.arg] = address
+	if a.showAddress && at.object.address.Op == ir.OpParam {
+		b.show(address)
+	}
+
+	align := at.align()
+	switch style.alignment {
+	case naturalAlign:
+		align = min(align, ceilPow2(a.size), 16)
+	case largeAlign:
+		align = min(align, 16)
+	case byteAlign:
+		align = 1
+	case mixedAlign:
+		align = min(align, 1<<b.below(6))
+	}
+	align = max(min(align, a.maxAlign), a.minAlign)
+	if a.isSource() {
+		a.instr.SourceAlign = align
+	} else {
+		a.instr.Align = align
+	}
+
+	o := at.object
+	start, end := a.at.span(a.size)
+	o.start, o.end, o.align = min(o.start, start), max(o.end, end), max(o.align, align)
+	o.fit()
+}
+
+func (b *builder) address(at place, size int, style *addressing) *ir.Value {
+	pointer, offset, flags := at.object.address, at.offset, style.flags
+	if at.object.alias != nil && b.oneIn(2) {
+		pointer = at.object.alias
+	}
+	if at.index != nil {
+		flags = 0 // a partial sum may lie outside the object
+	}
+	related := style.lastAddress != nil && at.object == style.last.object && at.index == style.last.index && at.object.alias == nil
+	switch {
+	case related && (style.chained || offset == style.last.offset):
+		pointer = b.step(style.lastAddress, offset-style.last.offset, size, flags, style.typed)
+	case at.index == nil:
+		pointer = b.step(pointer, offset, size, flags, style.typed)
+	case style.indexLast:
+		pointer = b.elementAddress(b.step(pointer, offset, size, flags, style.typed), at.index.scale, at.index.value)
+	default:
+		pointer = b.step(b.elementAddress(pointer, at.index.scale, at.index.value), offset, size, flags, style.typed)
+	}
+	style.last, style.lastAddress = at, pointer
+	return pointer
+}
+
+// step adds a constant number of bytes to a pointer.
+func (b *builder) step(pointer *ir.Value, bytes, size int, flags ir.Flags, typed bool) *ir.Value {
+	if bytes == 0 {
+		return pointer
+	}
+	scale := 1
+	if typed {
+		scale = lowestBit(bytes | size | 8)
+	}
+	v := b.elementAddress(pointer, scale, b.number(b.layout.IntPtr(), bytes/scale))
+	v.Flags = flags
+	return v
+}
+
+// elementAddress steps over elements of 1, 2, 4 or 8 bytes. A vector index gives a vector of pointers.
+func (b *builder) elementAddress(pointer *ir.Value, scale int, index *ir.Value) *ir.Value {
+	v := b.emit(ir.OpGEP, index.Type.WithLane(ir.Ptr), pointer, index)
+	v.Elem = ir.Int(8 * scale)
+	return v
+}
+
+// promise adds attributes and metadata that are true of the finished program.
+func (b *builder) promise() {
+	b.apart = !b.oneIn(3)
+	for _, o := range [...]*object{b.p, b.q} {
+		attrs := &ir.Attrs{NoAlias: b.apart && b.oneIn(2), Dereferenceable: pick(&b.dice, o.end, o.end, b.below(o.end+1))}
+		if b.oneIn(2) {
+			attrs.Align = o.align
+		}
+		o.address.Attrs = attrs
+	}
+	if !b.apart {
+		return
+	}
+	share := pick(&b.dice, 1, 2)
+	for i := range b.accesses {
+		a := &b.accesses[i]
+		if v := a.instr; v.Op == ir.OpLoad && v.Ordering == ir.NotAtomic && !v.Has(ir.Volatile) && b.oneIn(share) && b.neverWritten(a) {
+			v.Flags |= ir.Invariant
+		}
+	}
+}
+
+func (b *builder) neverWritten(a *access) bool {
+	for i := range b.accesses {
+		if other := &b.accesses[i]; other.writes() && a.overlaps(other) {
+			return false
+		}
+	}
+	return true
+}

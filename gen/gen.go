@@ -1,0 +1,62 @@
+// Package gen makes test programs, with inputs on which they are defined.
+//
+// A program is a few idioms in a row. An idiom is something that a backend wants to
+// transform, such as a run of constant stores. A disturbance is one change that should stop
+// the transformation, or nearly: a gap, a volatile member, a load in the middle. Any
+// disturbance applies to any idiom, and a Mix says which of them a block of programs may use.
+//
+// Idioms name places in memory and never compute addresses. Addresses, alignments and the
+// sizes of objects are derived last, from the places that the disturbances have left, which
+// is why no combination can go out of bounds or promise a false alignment.
+package gen
+
+import (
+	"strconv"
+
+	"pgregory.net/rapid"
+
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// Family is a kind of program.
+type Family string
+
+// The families. Each of the last three mixes some store/load chains into its programs.
+const (
+	Chains  Family = "chains"  // loads and stores
+	Atomics Family = "atomics" // atomicrmw and cmpxchg
+	Masked  Family = "masked"  // masked loads and stores, gathers and scatters
+	VP      Family = "vp"      // vector-predicated and strided accesses
+)
+
+// Families returns the families that t can compile.
+func Families(t target.Target) []Family {
+	if t.Release == 0 || t.HasVP {
+		return []Family{Chains, Atomics, Masked, VP}
+	}
+	return []Family{Chains, Atomics, Masked}
+}
+
+// Config says what to generate.
+type Config struct {
+	Target   target.Target
+	Families []Family // all of Families(Target) if empty
+	Inputs   int      // for each program; 4 if zero
+}
+
+const defaultInputs = 4
+
+// Program returns the program that has the given index in the run of that seed. It is named
+// f<index>, and its globals are named after it, so that programs can share a module.
+func Program(cfg Config, mix Mix, seed, index uint64) ir.Case {
+	return build(&cfg, mix, seededPlan(hash(hash(seed)+index)), "f"+strconv.FormatUint(index, 10))
+}
+
+// Cases returns a generator of programs named f, each with a mix of its own. It takes fewer
+// than 400 bytes from rapid.MakeFuzz, and zeros give the simplest program.
+func Cases(cfg Config) *rapid.Generator[ir.Case] {
+	return rapid.Map(plans, func(p plan) ir.Case {
+		return build(&cfg, rollMix(&cfg, newDice(p.mix, p.salt)), p, "f")
+	})
+}

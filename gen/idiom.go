@@ -1,0 +1,88 @@
+package gen
+
+// idiom is a shape that backends transform. It is used when all the features it needs are on.
+type idiom struct {
+	needs  Features
+	weight int
+	emit   func(*builder)
+}
+
+// The first idiom of each list is used when the mix allows none.
+var (
+	chainIdioms = []idiom{
+		{constantRuns, 8, (*builder).constantRun},
+		{splitValues, 5, (*builder).splitValue},
+		{joinedValues, 2, (*builder).joinedValue},
+		{extracts | vectors, 5, (*builder).extractRun},
+		{copies, 6, (*builder).copyRun},
+		{combinedLoads, 4, (*builder).combinedLoad},
+		{narrowedLoads, 3, (*builder).narrowedLoad},
+		{bitUpdates, 3, (*builder).bitUpdate},
+		{bitUpdates, 2, (*builder).fieldReplacement},
+		{forwarding, 4, (*builder).forward},
+		{deadStores, 2, (*builder).overwrite},
+		{deadStores, 2, (*builder).writeBack},
+		{selects, 3, (*builder).selectOfLoads},
+		{longChains, 2, (*builder).longChain},
+		{kernels, 2, (*builder).kernel},
+		{laneUpdates | vectors, 4, (*builder).laneUpdate},
+		{laneUpdates | vectors, 3, (*builder).laneRead},
+		{laneUpdates | vectors, 2, (*builder).builtVector},
+		{conversions, 3, (*builder).conversion},
+		{conversions | vectors, 3, (*builder).shuffle},
+		{packedBits, 2, (*builder).packedRoundTrip},
+		{packedBits | vectors, 3, (*builder).packedLanes},
+		{bulkMemory, 3, (*builder).bulk},
+		{aggregates, 2, (*builder).aggregateCopy},
+		{discardedPoison, 3, (*builder).discardPoison},
+		{discardedPoison | vectors, 2, (*builder).partialVector},
+	}
+	atomicIdioms = []idiom{
+		{integerRMW, 6, (*builder).integerUpdate},
+		{floatRMW, 3, (*builder).floatUpdate},
+		{compareExchange, 4, (*builder).exchange},
+		{0, 2, (*builder).atomicAccesses},
+	}
+	maskedIdioms = []idiom{
+		{contiguous, 4, func(b *builder) { b.masked(maskedForm) }},
+		{gathers, 3, func(b *builder) { b.masked(gatherForm) }},
+		{compression, 2, func(b *builder) { b.masked(compressForm) }},
+	}
+	vpIdioms = []idiom{
+		{contiguous, 3, func(b *builder) { b.masked(vpForm) }},
+		{gathers, 2, func(b *builder) { b.masked(vpGatherForm) }},
+		{strides, 3, func(b *builder) { b.masked(stridedForm) }},
+	}
+)
+
+// recipe returns a family's own idioms, and the most steps that its programs take.
+func (f Family) recipe() (idioms []idiom, steps int) {
+	switch f {
+	case Atomics:
+		return atomicIdioms, 5
+	case Masked:
+		return maskedIdioms, 3
+	case VP:
+		return vpIdioms, 3
+	}
+	return chainIdioms, maxSteps
+}
+
+// chooseIdiom picks by weight among the idioms that the mix allows.
+func (b *builder) chooseIdiom(idioms []idiom) idiom {
+	total := 0
+	for _, i := range idioms {
+		if b.has(i.needs) {
+			total += i.weight
+		}
+	}
+	n := b.below(total)
+	for _, i := range idioms {
+		if b.has(i.needs) {
+			if n -= i.weight; n < 0 {
+				return i
+			}
+		}
+	}
+	return idioms[0]
+}
