@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
 	"github.com/memfuzz/memfuzz/target"
 )
 
@@ -53,5 +54,19 @@ func BenchmarkChains(b *testing.B) {
 	b.ReportAllocs()
 	for i := uint64(0); b.Loop(); i++ {
 		Program(cfg, MixOf(cfg, 1, i), 1, i)
+	}
+}
+
+func TestProgramsAreDefinedOnEveryInput(t *testing.T) {
+	for seed, cfg := range configs(t) {
+		for c := range programs(cfg, uint64(seed), 600) {
+			p, err := oracle.FromIR(c.Func, cfg.Target)
+			for i := 0; err == nil && i < len(c.Inputs); i++ {
+				_, err = p.Run(c.Inputs[i])
+			}
+			if err != nil {
+				t.Fatalf("%s, release %d: %v\n%s", cfg.Target.Name, cfg.Target.Release, err, c.Func)
+			}
+		}
 	}
 }

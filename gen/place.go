@@ -163,7 +163,7 @@ func (b *builder) near(p place, span, size int) place {
 	case 1, 2:
 		delta = max(delta, 0) / size * size
 	}
-	p.offset = max(min(p.offset+delta, windowEnd-size), windowStart)
+	p.offset = max(min(p.offset+delta, max(windowEnd, p.offset+span)-size), min(windowStart, p.offset))
 	return p
 }
 

@@ -104,7 +104,7 @@ func (b *builder) variable(t ir.Type) *ir.Value {
 	}
 	v := b.word()
 	if b.oneIn(4) {
-		v = b.emit(pick(&b.dice, ir.OpAdd, ir.OpXor, ir.OpSub), v.Type, v, b.convert(b.word(), v.Type))
+		v = b.emit(pick(&b.dice, ir.OpAdd, ir.OpXor, ir.OpSub), v.Type, v, b.wordBeside(v))
 	}
 	return b.convert(v, t)
 }
@@ -128,7 +128,15 @@ func (b *builder) condition() *ir.Value {
 	case 2:
 		return b.emit(ir.OpTrunc, ir.I1, v)
 	}
-	return b.compare(b.predicate(), v, b.convert(b.word(), v.Type))
+	return b.compare(b.predicate(), v, b.wordBeside(v))
+}
+
+// wordBeside returns a second operand for v: never v itself, with which much would fold away.
+func (b *builder) wordBeside(v *ir.Value) *ir.Value {
+	if other := b.word(); other != v {
+		return b.convert(other, v.Type)
+	}
+	return b.fromBits(v.Type, b.wideBits())
 }
 
 func (d *dice) predicate() ir.Pred { return ir.Pred(d.between(int(ir.EQ), int(ir.SLE))) }
