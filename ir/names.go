@@ -132,9 +132,13 @@ func appendName(buf []byte, name string) []byte {
 	if plain {
 		return append(buf, name...)
 	}
+	return appendQuoted(buf, name)
+}
+
+func appendQuoted(buf []byte, text string) []byte {
 	buf = append(buf, '"')
-	for i := range len(name) {
-		buf = appendEscaped(buf, name[i])
+	for i := range len(text) {
+		buf = appendEscaped(buf, text[i])
 	}
 	return append(buf, '"')
 }

@@ -224,4 +224,5 @@ const (
 	SingleThread // syncscope("singlethread")
 	NonTemporal  // !nontemporal
 	Invariant    // !invariant.load
+	Inline       // a memcpy or memset that must not become a library call
 )

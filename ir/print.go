@@ -2,7 +2,6 @@ package ir
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -12,9 +11,21 @@ import (
 //
 // Where symbols share a name, the first keeps it and the others get a suffix.
 func Print(release int, funcs ...*Func) []byte {
+	cases := make([]Case, len(funcs))
+	for i, f := range funcs {
+		cases[i].Func = f
+	}
+	return PrintCases(release, cases...)
+}
+
+// PrintCases is Print with each function's inputs before it, as comments that Parse reads back.
+func PrintCases(release int, cases ...Case) []byte {
 	p := printer{release: cmp.Or(release, NewestRelease)}
 	p.typed = p.release < opaquePointersSince
-	u := uses{funcs: slices.Clip(funcs)}
+	u := uses{funcs: make([]*Func, len(cases))}
+	for i, c := range cases {
+		u.funcs[i] = c.Func
+	}
 	u.close()
 	p.nameSymbols(u)
 
@@ -28,8 +39,14 @@ func Print(release int, funcs ...*Func) []byte {
 	for _, g := range u.globals {
 		p.global(g)
 	}
-	for _, f := range u.funcs {
+	for i, f := range u.funcs {
 		p.blankLine()
+		p.locals.assign(f)
+		if i < len(cases) {
+			for _, in := range cases[i].Inputs {
+				p.input(f, in)
+			}
+		}
 		p.function(f)
 	}
 	if len(p.declarations) > 0 {
@@ -138,7 +155,6 @@ func (p *printer) linkage(g *Global) {
 }
 
 func (p *printer) function(f *Func) {
-	p.locals.assign(f)
 	p.text("define ")
 	p.words(f.Linkage)
 	p.callee(f)

@@ -34,6 +34,7 @@ func (p *printer) intrinsic(v *Value) {
 	p.text(" @llvm.")
 	p.wordIf(v.Op == OpStepVector && p.release < stepVectorSince, "experimental.")
 	p.text(v.Op.String())
+	p.wordIf(v.Has(Inline), ".inline")
 	p.overloads(v)
 	p.text("(")
 	p.declare(start)
@@ -41,8 +42,8 @@ func (p *printer) intrinsic(v *Value) {
 }
 
 var (
-	volatileOperand = map[bool]*Value{false: Zero(I1), true: ConstInt(I1, 1)}
-	wholeObject     = ConstInt(I64, -1)
+	boolConstants = map[bool]*Value{false: Zero(I1), true: ConstInt(I1, 1)}
+	wholeObject   = ConstInt(I64, -1)
 )
 
 // intrinsicOperands sets p.operands to what the release expects in a call of v's intrinsic.
@@ -54,7 +55,7 @@ func (p *printer) intrinsicOperands(v *Value) {
 	switch {
 	case v.Op >= OpMemCpy && v.Op <= OpMemSet:
 		p.operands[0].align, p.operands[1].align = v.Align, v.SourceAlign
-		p.operands = append(p.operands, operand{value: volatileOperand[v.Has(Volatile)]})
+		p.operands = append(p.operands, operand{value: boolConstants[v.Has(Volatile)]})
 	case (v.Op == OpLifetimeStart || v.Op == OpLifetimeEnd) && p.release < bareLifetimeSince:
 		p.operands = slices.Insert(p.operands, 0, operand{value: wholeObject})
 	case v.Op.IsMasked():

@@ -35,7 +35,9 @@ func (v *Value) since() int {
 		return 22
 	case v.Op == OpStridedLoad || v.Op == OpStridedStore:
 		return 16
-	case v.Op.IsVP():
+	case v.Has(Inline) && v.Args[2].Op != OpConst:
+		return 19
+	case v.Op.IsVP(), v.Op == OpMemSet && v.Has(Inline):
 		return 15
 	case v.Op == OpPtrMask && v.Type.IsVector():
 		return 18

@@ -51,7 +51,9 @@ func (op Op) allowedFlags() Flags {
 		return Volatile | SingleThread | Weak
 	case op == OpFence:
 		return SingleThread
-	case op >= OpMemCpy && op <= OpMemSet:
+	case op == OpMemCpy || op == OpMemSet:
+		return Volatile | Inline
+	case op == OpMemMove:
 		return Volatile
 	case op.IsMasked() && op.IsLoad():
 		return NonTemporal | Invariant

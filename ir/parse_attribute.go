@@ -1,0 +1,191 @@
+package ir
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// valueAttributes reads those of a parameter, argument or result, and returns nil if none is kept.
+func (p *parser) valueAttributes() *Attrs {
+	var a Attrs
+	kept := false
+	for p.tok.kind == stringToken || p.atKeyword() && !p.atType() {
+		if p.tok.kind == stringToken {
+			p.stringAttribute()
+		} else if p.valueAttribute(&a) {
+			kept = true
+		}
+	}
+	if !kept {
+		return nil
+	}
+	return new(a)
+}
+
+func (p *parser) valueAttribute(a *Attrs) (kept bool) {
+	switch word := p.next(); word.text {
+	case "zeroext":
+		a.ZeroExt = true
+	case "signext":
+		a.SignExt = true
+	case "inreg":
+		a.InReg = true
+	case "noalias":
+		a.NoAlias = true
+	case "noundef":
+		a.NoUndef = true
+	case "nonnull":
+		a.NonNull = true
+	case "dereferenceable":
+		a.Dereferenceable = p.parenthesizedNumber()
+	case "align":
+		parenthesized := p.accept("(")
+		if a.Align = p.alignment(); parenthesized {
+			p.expect(")")
+		}
+	case "byval":
+		a.ByVal = p.parenthesizedType()
+	case "sret":
+		a.StructRet = p.parenthesizedType()
+	case "range":
+		p.expect("(")
+		lo := p.typedConstant()
+		p.expect(",")
+		if hi := p.constant(lo.Type); lo.Bits != hi.Bits {
+			a.Ranges = []Range{{lo.Bits, hi.Bits}}
+		}
+		p.expect(")")
+	case "inalloca", "preallocated", "nest", "swiftself", "swiftasync", "swifterror":
+		refuse(word.start, "unsupported attribute", word.text)
+	default:
+		p.skipArguments()
+		return false
+	}
+	return true
+}
+
+func (p *parser) parenthesizedType() Type {
+	p.expect("(")
+	t := p.typ()
+	p.expect(")")
+	return t
+}
+
+// stringAttribute reads "key" or "key"="value", and returns the key and the whole as it is printed.
+func (p *parser) stringAttribute() (key, spelled string) {
+	key = p.next().text
+	buf := appendQuoted(nil, key)
+	if p.accept("=") {
+		buf = appendQuoted(append(buf, '='), p.take(stringToken, "a string").text)
+	}
+	return key, string(buf)
+}
+
+// callingConvention reads one if it is there.
+func (p *parser) callingConvention() string {
+	word := p.tok
+	hasSuffix := func(suffixes ...string) bool {
+		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word.text, suffix) })
+	}
+	switch {
+	case word.kind != wordToken || p.accept("ccc"):
+		return ""
+	case hasSuffix("intrcc", "signalcc", "_kernel", "_device", "_func", "_vls_cc") || strings.HasPrefix(word.text, "amdgpu_"):
+		refuse(word.start, "unsupported calling convention", word.text)
+	case p.accept("cc"):
+		return string(appendInt([]byte("cc"), p.number()))
+	case hasSuffix("cc", "_pcs") || strings.HasPrefix(word.text, "cc") && isNumber(word.text[2:]):
+		return p.next().text
+	}
+	return ""
+}
+
+// keptAttributes are the function attributes that steer code generation and promise nothing
+// that the oracle cannot see. Every supported release has them.
+var keptAttributes = []string{
+	"nounwind", "noinline", "alwaysinline", "optnone", "optsize", "minsize", "cold", "hot", "nobuiltin", "noimplicitfloat",
+	"noredzone", "nocf_check", "null_pointer_is_valid", "speculative_load_hardening", "uwtable", "vscale_range", "alignstack",
+}
+
+// droppedStrings are parts of the keys of string attributes that relax floating-point
+// arithmetic, or make llc call a runtime that is not there.
+var droppedStrings = []string{
+	"fp-math", "less-precise-fpmad", "no-trapping-math", "reciprocal-estimates",
+	"split-stack", "probe-stack", "instrument", "fentry-call", "xray-", "stack-protector",
+}
+
+type attributeGroup struct {
+	start      int
+	parsed     bool
+	attributes []string
+	refusal    *unsupported
+}
+
+// functionAttributes reads all between a definition's parameters and its body.
+func (p *parser) functionAttributes() (attributes []string) {
+	for p.tok.start < p.current.bodyStart {
+		switch {
+		case p.tok.kind == hashToken:
+			attributes = append(attributes, p.attributeGroup(p.next())...)
+		case p.accept("section") || p.accept("partition") || p.accept("gc"):
+			p.take(stringToken, "a string")
+		case p.is("personality") || p.is("prefix") || p.is("prologue"):
+			p.seek(p.current.bodyStart)
+		case p.is("addrspace"):
+			p.addressSpace()
+		default:
+			attributes = p.appendFunctionAttribute(attributes)
+		}
+	}
+	return attributes
+}
+
+// attributeGroup gives nothing for a group that is not defined, as LLVM does.
+func (p *parser) attributeGroup(name token) []string {
+	group := cmp.Or(p.groups[name.text], &attributeGroup{parsed: true})
+	if !group.parsed {
+		group.parsed = true
+		group.refusal = p.attemptAt(group.start, func() {
+			for p.expect("{"); !p.accept("}"); {
+				group.attributes = p.appendFunctionAttribute(group.attributes)
+			}
+		})
+	}
+	if r := group.refusal; r != nil {
+		refuse(name.start, r.reason, r.detail)
+	}
+	return group.attributes
+}
+
+// maxAttributes keeps a huge group from being copied into every function.
+const maxAttributes = 1000
+
+func (p *parser) appendFunctionAttribute(attributes []string) []string {
+	word := p.tok
+	switch {
+	case len(attributes) > maxAttributes:
+		fail(word.start, "more than %d attributes", maxAttributes)
+	case word.text == "naked" || word.text == "interrupt":
+		refuse(word.start, "unsupported attribute", word.text)
+	case word.kind == stringToken:
+		key, spelled := p.stringAttribute()
+		if slices.ContainsFunc(droppedStrings, func(part string) bool { return strings.Contains(key, part) }) {
+			return attributes
+		}
+		return append(attributes, spelled)
+	}
+	if p.skipItem(); word.kind != wordToken || !slices.Contains(keptAttributes, word.text) {
+		return attributes
+	}
+	var arguments []string
+	if p.accept("=") { // so alignstack is written in a group
+		arguments = append(arguments, p.take(wordToken, "a number").text)
+	} else if p.accept("(") {
+		p.list(")", func() { arguments = append(arguments, p.take(wordToken, "an argument").text) })
+	}
+	if len(arguments) == 0 {
+		return append(attributes, word.text)
+	}
+	return append(attributes, word.text+"("+strings.Join(arguments, ",")+")")
+}

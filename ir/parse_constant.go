@@ -1,0 +1,271 @@
+package ir
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+)
+
+// constantWords are the words that begin a constant, apart from numbers and opcodes.
+// The ones marked false are outside the subset.
+var constantWords = map[string]bool{
+	"true": true, "false": true, "null": true, "undef": true, "poison": true, "zeroinitializer": true, "splat": true, "c": true,
+	"none": false, "asm": false, "blockaddress": false, "dso_local_equivalent": false, "no_cfi": false, "ptrauth": false,
+}
+
+// atKeyword reports whether the current token is a word that begins no constant or instruction.
+func (p *parser) atKeyword() bool {
+	word := p.tok.text
+	_, isConstant := constantWords[word]
+	_, isOpcode := opcodes[word]
+	return p.tok.kind == wordToken && !isConstant && !isOpcode && !isNumeric(word)
+}
+
+func isNumeric(word string) bool {
+	return isDigit(word[0]) || word[0] == '-' || word[0] == '+' || strings.HasPrefix(word[1:], "0x")
+}
+
+func (p *parser) typedConstant() *Value { return p.constant(p.typ()) }
+
+// constant reads a constant of type t. A constant expression comes back as a tree
+// of operations that belong to no function; see expand.
+func (p *parser) constant(t Type) *Value {
+	at := p.tok.start
+	p.descend()
+	var v *Value
+	switch {
+	case p.tok.kind == globalToken:
+		s := p.use(p.next())
+		if s.global == nil {
+			refuse(at, "function pointer", "@"+s.name)
+		}
+		v = s.global.Address()
+	case p.tok.kind == wordToken && !p.atKeyword():
+		v = p.wordConstant(t)
+	case p.is("[") || p.is("{") || p.is("<"):
+		v = p.aggregateConstant(t)
+	default:
+		p.failExpecting("a value")
+	}
+	p.depth--
+	if v.Type != t {
+		fail(at, "this constant has type %s, not %s", v.Type, t)
+	}
+	return v
+}
+
+func (p *parser) wordConstant(t Type) *Value {
+	word := p.next()
+	switch word.text {
+	case "true", "false":
+		return boolConstants[word.text == "true"]
+	case "null":
+		return Zero(Ptr)
+	case "undef":
+		return Undef(t)
+	case "poison":
+		return Poison(t)
+	case "zeroinitializer":
+		return Zero(t)
+	case "splat":
+		p.expect("(")
+		lane := p.typedConstant()
+		p.expect(")")
+		return splatOf(word.start, t, lane)
+	case "c":
+		return stringConstant(p.take(stringToken, "a string").text)
+	}
+	switch op := opcodes[word.text]; {
+	case op != OpInvalid:
+		return p.expression(op, word.start)
+	case !isNumeric(word.text):
+		refuse(word.start, "unsupported constant", word.text)
+	case t.isScalarInt():
+		return Const(t, integerBits(word, t))
+	case !t.IsFloat() || t.IsVector():
+		fail(word.start, "a number cannot have type %s", t)
+	}
+	return Const(t, U128(floatBits(word, t)))
+}
+
+func splatOf(at int, t Type, lane *Value) *Value {
+	if !t.IsVector() || lane.Type != t.Lane() {
+		fail(at, "a splat of %s cannot have type %s", lane.Type, t)
+	}
+	if !lane.Op.IsConstant() {
+		refuse(at, "unsupported constant", "a splat of a constant expression")
+	}
+	return &Value{Op: OpSplat, Type: t, Args: []*Value{lane}}
+}
+
+var byteConstants = func() (table [256]*Value) {
+	for i := range table {
+		table[i] = ConstInt(I8, int64(i))
+	}
+	return table
+}()
+
+func stringConstant(text string) *Value {
+	v := Aggregate(Array(len(text), I8), make([]*Value, len(text))...)
+	for i := range len(text) {
+		v.Args[i] = byteConstants[text[i]]
+	}
+	return v
+}
+
+func (p *parser) aggregateConstant(t Type) *Value {
+	at, v := p.tok.start, Aggregate(t)
+	if t.isScalar() || t.scalable {
+		p.failExpecting("a value of type " + t.String())
+	}
+	opening, closing := t.brackets()
+	for _, bracket := range strings.TrimSpace(opening) {
+		p.expect(string(bracket))
+	}
+	closing = strings.TrimSpace(closing)
+	count := max(t.Len(), int(t.lanes))
+	p.list(closing[:1], func() {
+		memberAt, member := p.tok.start, p.typedConstant()
+		if i := len(v.Args); i < count && member.Type != t.memberOrLane(i) {
+			fail(memberAt, "this member has type %s, not %s", member.Type, t.memberOrLane(i))
+		}
+		v.Args = append(v.Args, member)
+	})
+	if t.IsPacked() {
+		p.expect(">")
+	}
+	if len(v.Args) != count {
+		fail(at, "this constant has %d members, but %s has %d", len(v.Args), t, count)
+	}
+	return v
+}
+
+// expression reads a constant expression after its opcode.
+func (p *parser) expression(op Op, at int) *Value {
+	if !op.IsPure() || op == OpFreeze || op == OpFNeg || op == OpExtractValue || op == OpInsertValue {
+		refuse(at, "unsupported constant", op.String())
+	}
+	v := &Value{Op: op}
+	p.flagsAndPredicate(v)
+	if p.accept("inrange") {
+		p.skipArguments()
+	}
+	p.expect("(")
+	if op == OpGEP {
+		v.Elem = p.typ()
+		p.expect(",")
+	}
+	p.list(")", func() {
+		p.accept("inrange")
+		v.Args = append(v.Args, p.typedConstant())
+		if op.IsCast() {
+			p.expect("to")
+			v.Type = p.typ()
+		}
+	})
+	if least, _ := op.operandCounts(); len(v.Args) < least {
+		fail(at, "%s needs %d operands", op, least)
+	}
+	v.inferType()
+	if cause := instructionFault(nil, v); cause != "" {
+		fail(at, "%s: %s", op, cause)
+	}
+	return simplified(at, v)
+}
+
+// simplified undoes what old releases need to spell a plain constant.
+func simplified(at int, v *Value) *Value {
+	first := v.Args[0]
+	switch {
+	case v.Op == OpBitcast && v.Type == first.Type:
+		return first
+	case v.Op == OpShuffleVector && v.Args[2].isZero() && first.Op == OpInsertElement && first.Args[2].isZero():
+		return splatOf(at, v.Type, first.Args[1])
+	}
+	return v
+}
+
+// integerBits wraps a number that is too large for t, as LLVM does.
+func integerBits(word token, t Type) Uint128 {
+	if n, err := strconv.ParseInt(word.text, 10, 64); err == nil && (n >= 0 || t.bits <= 128) {
+		return U128(uint64(n)).SignExtend(64)
+	}
+	digits, base := word.text, 10
+	if strings.HasPrefix(digits, "u0x") || strings.HasPrefix(digits, "s0x") {
+		digits, base = digits[3:], 16
+	}
+	if len(digits) > maxIntBits/3 {
+		fail(word.start, "this number is longer than any integer type")
+	}
+	n, ok := new(big.Int).SetString(digits, base)
+	if !ok {
+		fail(word.start, "%s is not an integer", excerpt(word.text))
+	}
+	if word.text[0] == 's' && n.Sign() > 0 { // its highest set bit is its sign
+		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(n.BitLen())))
+	}
+	if t.bits > 128 && (n.Sign() < 0 || n.BitLen() > 128) {
+		refuse(word.start, "constant wider than 128 bits", "")
+	}
+	return lowBits(n)
+}
+
+func lowBits(n *big.Int) Uint128 {
+	word := func(shift uint) uint64 {
+		x := new(big.Int).Rsh(n, shift)
+		return x.And(x, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
+	}
+	return Uint128{word(0), word(64)}
+}
+
+func floatBits(word token, t Type) uint64 {
+	var bits uint64
+	var err error
+	switch text := word.text; {
+	case strings.HasPrefix(text, "0xH") && t == Half, strings.HasPrefix(text, "0xR") && t == BFloat:
+		if bits, err = strconv.ParseUint(text[3:], 16, 16); err == nil {
+			return bits
+		}
+	case strings.HasPrefix(text, "0x"):
+		bits, err = strconv.ParseUint(text[2:], 16, 64)
+	case strings.Contains(text, "."):
+		var x float64
+		x, err = strconv.ParseFloat(text, 64)
+		bits = math.Float64bits(x)
+	default:
+		fail(word.start, "a constant %s needs a decimal point", t)
+	}
+	if err != nil {
+		fail(word.start, "%s is not a constant %s", excerpt(word.text), t)
+	}
+	narrow, exact := narrowFloat(bits, t)
+	if !exact {
+		fail(word.start, "%s cannot hold %s exactly", t, excerpt(word.text))
+	}
+	return narrow
+}
+
+var fractionBits = [...]int{HalfKind: 10, BFloatKind: 7, FloatKind: 23, DoubleKind: 52}
+
+// narrowFloat converts a double to t bit by bit, so that a NaN keeps its payload.
+func narrowFloat(double uint64, t Type) (bits uint64, exact bool) {
+	width, kept := t.LaneBits(), fractionBits[t.kind]
+	top := 1<<(width-1-kept) - 1
+	exponent, fraction, shift := int(double>>52&0x7ff), double&(1<<52-1), 52-kept
+	switch {
+	case t == Double:
+		return double, true
+	case exponent == 0x7ff:
+		exponent = top
+	case exponent == 0:
+		shift = 52
+	default:
+		if exponent += top/2 - 1023; exponent >= top {
+			return 0, false
+		} else if exponent <= 0 {
+			exponent, fraction, shift = 0, fraction|1<<52, shift+1-exponent
+		}
+	}
+	return double>>63<<(width-1) | uint64(exponent)<<kept | fraction>>shift, fraction>>shift<<shift == fraction
+}

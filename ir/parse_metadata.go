@@ -1,0 +1,135 @@
+package ir
+
+// namedTuple is a metadata node such as !4. It is read only if an attachment that is kept leads to it.
+type namedTuple struct {
+	start   int
+	node    *Metadata
+	refusal *unsupported
+}
+
+// attachments reads the metadata after an instruction. v is nil if the instruction was dropped.
+func (p *parser) attachments(v *Value) {
+	for p.accept(",") {
+		kind := p.take(metadataToken, "metadata such as !tbaa").text
+		node := p.tok
+		if p.accept("!") {
+			p.skipItem()
+		} else {
+			p.take(metadataToken, "a metadata node")
+			p.skipArguments()
+		}
+		// A function pasted from a report often lacks its metadata, so what cannot be read is dropped.
+		if v != nil && v.Pointer() != nil {
+			p.attemptAt(node.start, func() { p.attachment(v, kind) })
+		}
+	}
+}
+
+func (p *parser) attachment(v *Value, kind string) {
+	var a Attrs
+	if v.Attrs != nil {
+		a = *v.Attrs
+	}
+	switch {
+	case kind == "nontemporal":
+		v.Flags |= NonTemporal & v.Op.allowedFlags()
+		return
+	case kind == "invariant.load":
+		v.Flags |= Invariant & v.Op.allowedFlags()
+		return
+	case kind == "tbaa" || kind == "alias.scope" || kind == "noalias":
+		a.Hints = append(a.Hints, Hint{Kind: kind, Node: p.tuple()})
+	case v.Op != OpLoad || !p.loadPromise(&a, kind, v.Type):
+		return
+	}
+	v.Attrs = &a
+}
+
+func (p *parser) loadPromise(a *Attrs, kind string, t Type) (kept bool) {
+	switch kind {
+	case "noundef":
+		a.NoUndef = true
+	case "nonnull":
+		a.NonNull = true
+	case "align":
+		a.Align = int(p.integers(I64)[0].Lo)
+	case "dereferenceable":
+		a.Dereferenceable = int(min(p.integers(I64)[0].Lo, maxTypeBytes))
+	case "range":
+		bounds := p.integers(t.Lane())
+		a.Ranges = nil
+		for i := 0; i+1 < len(bounds); i += 2 {
+			a.Ranges = append(a.Ranges, Range{bounds[i], bounds[i+1]})
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// integers reads a short tuple of constants of type t.
+func (p *parser) integers(t Type) (values []Uint128) {
+	const most = 256
+	at, fields := p.tok.start, p.tuple().Fields
+	if len(fields) == 0 || len(fields) > most {
+		refuse(at, "metadata", "")
+	}
+	for _, field := range fields {
+		v := p.tupleIntegers[field]
+		if v == nil || v.Type != t {
+			fail(at, "this metadata must hold constants of type %s", t)
+		}
+		values = append(values, v.Bits)
+	}
+	return values
+}
+
+// tuple reads a tuple, or the name of one.
+func (p *parser) tuple() *Metadata {
+	if p.tok.kind != metadataToken {
+		return p.tupleFields(&Metadata{})
+	}
+	name := p.next()
+	named := p.tuples[name.text]
+	if named == nil {
+		refuse(name.start, "metadata", "")
+	}
+	if named.node == nil {
+		named.node = &Metadata{}
+		named.refusal = p.attemptAt(named.start, func() { p.tupleFields(named.node) })
+	}
+	if named.refusal != nil {
+		panic(named.refusal)
+	}
+	return named.node
+}
+
+func (p *parser) tupleFields(tuple *Metadata) *Metadata {
+	p.descend()
+	if tuple.Distinct = p.accept("distinct"); !p.accept("!") || !p.accept("{") {
+		refuse(p.tok.start, "metadata", "")
+	}
+	p.list("}", func() { tuple.Fields = append(tuple.Fields, p.tupleField()) })
+	p.depth--
+	return tuple
+}
+
+func (p *parser) tupleField() *Metadata {
+	switch {
+	case p.accept("null"):
+		return &Metadata{Text: "null"}
+	case p.is("!") && p.peek().kind == stringToken:
+		p.next()
+		return &Metadata{Text: string(appendQuoted([]byte("!"), p.next().text))}
+	case !p.atType():
+		return p.tuple()
+	}
+	t := p.typ()
+	if !t.isScalarInt() || p.tok.kind != wordToken {
+		refuse(p.tok.start, "metadata", "")
+	}
+	v := p.constant(t)
+	field := &Metadata{Text: string(appendScalar(append(t.appendTo(nil, false), ' '), t, v.Bits))}
+	p.tupleIntegers[field] = v
+	return field
+}
