@@ -1,0 +1,121 @@
+// Package dag is a selection DAG: a graph for each basic block, in which nothing but
+// operands orders the nodes. Memory accesses are ordered by chains, operands that carry no
+// data, and every topological order is a valid execution.
+//
+// Build makes the graphs of an IR function. A transform makes nodes with the methods of
+// Block, which return an equal node if there already is one, redirects uses with
+// Block.Replace and Block.SetArg, and ends each edit with Block.Tidy.
+package dag
+
+import (
+	"iter"
+
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// Func is a function whose blocks are graphs. The first block is the entry.
+type Func struct {
+	Source *ir.Func
+	Target target.Target
+	Blocks []*Block
+	Slots  []Slot
+	// Registers carry values between blocks. The first ones hold the parameters,
+	// one for each scalar or vector in them.
+	Registers []Register
+
+	// Allocated together, since a fuzzer builds millions of graphs.
+	spareNodes  []Node
+	spareUses   []use
+	spareMemory []Memory
+}
+
+// Slot is a stack object at a fixed position in the frame.
+type Slot struct {
+	Alloca              *ir.Value
+	Offset, Size, Align int
+}
+
+// Register is a virtual register.
+type Register struct {
+	Type   ir.Type
+	Source *ir.Value // the parameter or instruction whose value, or part of it, the register holds
+}
+
+// Block is the graph of one basic block.
+type Block struct {
+	Func  *Func
+	Name  string
+	Succs []*Block // as in the Targets of the IR's terminator
+
+	root    *Node
+	nodes   []*Node // by ID; the first is the entry token
+	buckets []*Node // the nodes that requests can share, by hash
+	touched []*Node // those that lost a use or changed since the last Tidy
+	tidied  int     // the nodes from here on were made since then
+}
+
+// AddBlock appends a block that holds only its entry token.
+func (f *Func) AddBlock(name string) *Block {
+	const initialNodes = 128
+	b := &Block{Func: f, Name: name, nodes: make([]*Node, 0, initialNodes), buckets: make([]*Node, initialNodes)}
+	f.Blocks = append(f.Blocks, b)
+	b.intern(b.draft(EntryToken, ir.OpInvalid, ir.Void))
+	return b
+}
+
+// Entry returns the chain that precedes everything in the block.
+func (b *Block) Entry() Value { return b.nodes[0].Out() }
+
+// Root returns the block's terminator. A node that it does not reach is dead.
+func (b *Block) Root() *Node { return b.root }
+
+// NumNodes returns a bound on the IDs of b's nodes.
+func (b *Block) NumNodes() int { return len(b.nodes) }
+
+// Node returns the node that has the ID, which may be deleted.
+func (b *Block) Node(id int) *Node { return b.nodes[id] }
+
+// Nodes yields the nodes that are not deleted, oldest first, including any made meanwhile.
+func (b *Block) Nodes() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for i := 0; i < len(b.nodes); i++ {
+			if n := b.nodes[i]; !n.IsDeleted() && !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+// Sorted returns the nodes that the root reaches, each after its operands.
+// If they form a cycle it also returns a node of that cycle.
+func (b *Block) Sorted() (order []*Node, cyclic *Node) {
+	if b.root == nil {
+		return nil, nil
+	}
+	// progress is 0 for a node not seen yet, and otherwise one more than the operands visited.
+	const finished = -1
+	progress := make([]int32, len(b.nodes))
+	order = make([]*Node, 0, len(b.nodes))
+	stack := append(make([]*Node, 0, 64), b.root)
+	progress[b.root.id] = 1
+	for len(stack) > 0 {
+		n := stack[len(stack)-1]
+		next := int(progress[n.id]) - 1
+		if next == len(n.operands) {
+			progress[n.id] = finished
+			order, stack = append(order, n), stack[:len(stack)-1]
+			continue
+		}
+		progress[n.id]++
+		switch operand := n.operands[next].node; progress[operand.id] {
+		case 0:
+			progress[operand.id] = 1
+			stack = append(stack, operand)
+		case finished:
+		default:
+			cyclic = operand
+		}
+	}
+	return order, cyclic
+}

@@ -1,0 +1,143 @@
+package dag
+
+import "github.com/memfuzz/memfuzz/ir"
+
+// draft starts a node that is not part of the graph until intern accepts it.
+func (b *Block) draft(kind Kind, op ir.Op, t ir.Type, operands ...Value) *Node {
+	const nodeChunk, useChunk = 24, 48
+	f := b.Func
+	if len(f.spareNodes) == 0 {
+		f.spareNodes = make([]Node, nodeChunk)
+	}
+	if len(f.spareUses) < len(operands) {
+		f.spareUses = make([]use, max(useChunk, len(operands)))
+	}
+	n := &f.spareNodes[0]
+	n.Kind, n.Op, n.Type, n.operands = kind, op, t, f.spareUses[:len(operands)]
+	for i, v := range operands {
+		u := &n.operands[i]
+		u.node, u.result, u.user, u.position = v.Node, v.Result, n, int32(i)
+	}
+	return n
+}
+
+// draftMemory gives a draft its Mem.
+func (b *Block) draftMemory(n *Node) *Memory {
+	const chunk = 12
+	if len(b.Func.spareMemory) == 0 {
+		b.Func.spareMemory = make([]Memory, chunk)
+	}
+	n.Mem = &b.Func.spareMemory[0]
+	return n.Mem
+}
+
+// intern returns the node that equals a draft, adding the draft to the graph if there is none.
+func (b *Block) intern(n *Node) *Node {
+	n.hash = n.computeHash()
+	if twin := b.twin(n); twin != nil {
+		*n = Node{}
+		return twin
+	}
+	f := b.Func
+	f.spareNodes, f.spareUses = f.spareNodes[1:], f.spareUses[len(n.operands):]
+	if n.Mem != nil {
+		f.spareMemory = f.spareMemory[1:]
+	}
+	for i := range n.operands {
+		n.operands[i].link()
+	}
+	if len(b.nodes) >= 2*len(b.buckets) {
+		b.growBuckets()
+	}
+	n.id = int32(len(b.nodes))
+	b.nodes = append(b.nodes, n)
+	b.share(n)
+	return n
+}
+
+// internChecked is intern for a draft that may break a rule of its kind.
+func (b *Block) internChecked(n *Node) (*Node, error) {
+	if err := b.checkNode(n); err != nil {
+		*n = Node{}
+		return nil, err
+	}
+	return b.intern(n), nil
+}
+
+func mix(x uint64) uint32 {
+	x *= 0x9e3779b97f4a7c15
+	return uint32((x ^ x>>32) * 0xd6e8feb86659fd93 >> 32)
+}
+
+func (u *use) hash() uint32 {
+	return mix(uint64(u.node.id)<<32 | uint64(u.position)<<2 | uint64(u.result))
+}
+
+// computeHash adds a term for each operand, so that changing one of many takes constant time.
+func (n *Node) computeHash() uint32 {
+	hash := mix(n.Bits.Lo ^ n.Bits.Hi ^ uint64(n.Kind)<<56 ^ uint64(n.Op)<<48 ^ uint64(n.Type.LaneBits())<<40 ^ uint64(n.Number)<<20)
+	for i := range n.operands {
+		hash += n.operands[i].hash()
+	}
+	return hash
+}
+
+func (b *Block) bucket(n *Node) **Node { return &b.buckets[int(n.hash)&(len(b.buckets)-1)] }
+
+// twin returns another node that equals n, after making its memory operand stand for both.
+func (b *Block) twin(n *Node) *Node {
+	for other := *b.bucket(n); other != nil; other = other.nextShared {
+		if other.hash == n.hash && other.equals(n) {
+			if n.Mem != nil {
+				other.Mem.Share(&n.Mem.Operand)
+			}
+			return other
+		}
+	}
+	return nil
+}
+
+func (n *Node) equals(o *Node) bool {
+	if n.Kind != o.Kind || n.Op != o.Op || n.Type != o.Type || n.Pred != o.Pred || n.RMW != o.RMW || n.Flags != o.Flags ||
+		n.Number != o.Number || n.Bits != o.Bits || n.Global != o.Global || len(n.operands) != len(o.operands) {
+		return false
+	}
+	for i := range n.operands {
+		if n.Arg(i) != o.Arg(i) {
+			return false
+		}
+	}
+	return n.Mem == nil || n.Ext == o.Ext && n.Indexing == o.Indexing && n.Packed == o.Packed && n.Mem.equals(o.Mem)
+}
+
+func (m *Memory) equals(o *Memory) bool {
+	return m.Type == o.Type && m.Size == o.Size && m.Flags == o.Flags && m.Ptr.AddrSpace == o.Ptr.AddrSpace &&
+		m.Ordering == o.Ordering && m.Failure == o.Failure && m.SingleThread == o.SingleThread
+}
+
+func (b *Block) share(n *Node) {
+	head := b.bucket(n)
+	n.nextShared, *head = *head, n
+	n.state |= shared
+}
+
+func (b *Block) unshare(n *Node) {
+	if n.state&shared == 0 {
+		return
+	}
+	link := b.bucket(n)
+	for *link != n {
+		link = &(*link).nextShared
+	}
+	*link = n.nextShared
+	n.state &^= shared
+}
+
+func (b *Block) growBuckets() {
+	b.buckets = make([]*Node, 8*len(b.buckets))
+	for _, n := range b.nodes {
+		if n.state&shared != 0 {
+			b.share(n)
+		}
+	}
+}
