@@ -1,0 +1,245 @@
+// Package reduce shrinks a failing case to a small one that fails in the same way.
+//
+// An edit names the values that it changes by ID, so it applies to any later version of the
+// program. That lets one round try many edits in one batch, each alone, and the next try
+// together those that worked.
+package reduce
+
+import (
+	"context"
+	"crypto/sha256"
+	"iter"
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// Subject is what the case fails on.
+type Subject interface {
+	Target() target.Target
+	Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict, error)
+}
+
+// Failing is a case with its failure.
+type Failing struct {
+	Case    ir.Case
+	Failure *oracle.Failure
+}
+
+// Options adjust a reduction.
+type Options struct {
+	// Same tells whether a candidate's failure is the one being reduced.
+	Same func(*oracle.Failure) bool
+	// Enough, if it is set, ends the reduction at the first improvement that it accepts.
+	Enough func(Failing) bool
+}
+
+// A pace suits the search to what a failing candidate costs. A wrong value costs nothing
+// extra, a crash costs a process, and a hang costs the whole time limit.
+type pace struct {
+	batch  int
+	stages []stage
+	wins   int // the most improvements to pay for; 0 for no limit
+}
+
+func paceFor(kind oracle.Kind) pace {
+	switch kind {
+	case oracle.Hang:
+		return pace{batch: 1, stages: []stage{cuts}, wins: 2}
+	case oracle.Crash:
+		return pace{batch: 6, stages: allStages}
+	}
+	return pace{batch: 96, stages: allStages}
+}
+
+// A stage lists edits of one sort, the most promising first.
+type stage func(*survey) []edit
+
+var allStages = []stage{cuts, simplifications, finishingTouches}
+
+// Reduce returns the smallest case that it finds, which has at most one input. It never changes
+// start. With an error, from the subject or from ctx, it still returns the best so far.
+func Reduce(ctx context.Context, s Subject, start Failing, opts Options) (Failing, error) {
+	r := &reducer{
+		Options: opts, pace: paceFor(start.Failure.Rule.Kind()), subject: s,
+		tried: map[[sha256.Size]byte]*oracle.Failure{},
+	}
+	r.filter, start.Case = newFilter(start, s.Target())
+	r.best = candidate{Failing: start, cost: costOf(start.Case)}
+	err := r.search(ctx)
+	if err == nil && !r.done {
+		err = r.tidy(ctx)
+	}
+	return r.best.Failing, err
+}
+
+// Candidates yields the valid, defined cases that are one step simpler than c, large cuts first.
+func Candidates(c ir.Case, t target.Target) iter.Seq[ir.Case] {
+	return func(yield func(ir.Case) bool) {
+		f := filter{target: t}
+		f.defined, f.determined = f.meaning(c)
+		base, seen := candidate{Failing: Failing{Case: c}, cost: costOf(c)}, map[string]bool{}
+		for _, e := range slices.Concat(soleInputs(c), editsOf(newSurvey(c, t), allStages...)) {
+			next, ok := f.apply(base, e)
+			if !ok {
+				continue
+			}
+			if text := next.Case.String(); !seen[text] {
+				seen[text] = true
+				if !yield(next.Case) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func editsOf[S ~func(*survey) []edit](s *survey, sources ...S) []edit {
+	var edits []edit
+	for _, source := range sources {
+		edits = append(edits, source(s)...)
+	}
+	return edits
+}
+
+type candidate struct {
+	Failing // Failure is nil unless the case is known to fail in the right way
+	cost    cost
+	edit    edit // the last one that led here
+}
+
+type reducer struct {
+	Options
+	pace
+	filter
+	subject Subject
+	best    candidate
+	tried   map[[sha256.Size]byte]*oracle.Failure
+	done    bool
+}
+
+// search returns to the first stage after each success, since a smaller program makes all
+// later stages cheaper.
+func (r *reducer) search(ctx context.Context) error {
+	for i := 0; i < len(r.stages) && !r.done; {
+		before := r.best.cost
+		if err := r.tryAll(ctx, r.stages[i](newSurvey(r.best.Case, r.target))); err != nil {
+			return err
+		}
+		if i++; r.best.cost != before {
+			i = 0
+		}
+	}
+	return nil
+}
+
+func (r *reducer) tryAll(ctx context.Context, edits []edit) error {
+	for len(edits) > 0 && !r.done {
+		var batch []candidate
+		for ; len(edits) > 0 && len(batch) < r.batch && ctx.Err() == nil; edits = edits[1:] {
+			if c, ok := r.apply(r.best, edits[0]); ok {
+				batch = append(batch, c)
+			}
+		}
+		if err := r.check(ctx, batch); err != nil {
+			return err
+		}
+		if err := r.combine(ctx, slices.DeleteFunc(batch, passed)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func passed(c candidate) bool { return c.Failure == nil }
+
+// combine adopts the best of winners, and then as many of the others' edits as work with it.
+// It piles them up one by one and checks every height of the pile in one batch.
+func (r *reducer) combine(ctx context.Context, winners []candidate) error {
+	if len(winners) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(winners, func(a, b candidate) int { return a.cost.compare(b.cost) })
+	r.adopt(winners[0])
+	for rest := winners[1:]; len(rest) > 0 && !r.done; {
+		var pile []candidate
+		top := r.best
+		for _, w := range rest {
+			if c, ok := r.apply(top, w.edit); ok {
+				pile, top = append(pile, c), c
+			}
+		}
+		if err := r.check(ctx, pile); err != nil {
+			return err
+		}
+		height := len(pile)
+		for height > 0 && passed(pile[height-1]) {
+			height--
+		}
+		if height == 0 {
+			return nil // the next round judges the rest one by one, which takes fewer batches
+		}
+		r.adopt(pile[height-1])
+		rest = pile[min(height+1, len(pile)):]
+	}
+	return nil
+}
+
+func (r *reducer) adopt(c candidate) {
+	r.best = c
+	r.wins--
+	if r.wins == 0 {
+		r.best.Case = withNames(c.Case)
+	}
+	r.done = r.wins == 0 || r.Enough != nil && r.Enough(c.Failing)
+}
+
+// check sets the Failure of each candidate that fails in the right way.
+func (r *reducer) check(ctx context.Context, batch []candidate) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	keys := make([][sha256.Size]byte, len(batch))
+	var fresh []ir.Case
+	var freshKeys [][sha256.Size]byte
+	for i, c := range batch {
+		keys[i] = sha256.Sum256([]byte(c.Case.String()))
+		if _, ok := r.tried[keys[i]]; !ok {
+			r.tried[keys[i]] = nil
+			fresh, freshKeys = append(fresh, c.Case), append(freshKeys, keys[i])
+		}
+	}
+	if len(fresh) > 0 {
+		verdicts, err := r.subject.Check(ctx, fresh)
+		if err != nil {
+			return err
+		}
+		for i, v := range verdicts {
+			if v.Failure != nil && r.Same(v.Failure) {
+				r.tried[freshKeys[i]] = v.Failure
+			}
+		}
+	}
+	for i := range batch {
+		batch[i].Failure = r.tried[keys[i]]
+	}
+	return nil
+}
+
+// tidy names and orders the values. Both are checked: order can matter to the failure, and
+// its message may quote names.
+func (r *reducer) tidy(ctx context.Context) error {
+	for _, c := range []ir.Case{withNames(inCanonicalOrder(r.best.Case)), withNames(r.best.Case)} {
+		batch := []candidate{{Failing: Failing{Case: c}}}
+		if err := r.check(ctx, batch); err != nil {
+			return err
+		}
+		if !passed(batch[0]) {
+			r.best = batch[0]
+			break
+		}
+	}
+	return nil
+}
