@@ -3,7 +3,6 @@
 package corpus
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/ir"
@@ -121,7 +120,7 @@ func NewFinding(c ir.Case, failure *oracle.Failure) *Finding {
 		Detail:   failure.Detail,
 		Function: c.Func.Name,
 		Blame:    Blame{Pass: failure.Pass},
-		Reduced:  fmt.Sprint(c),
+		Reduced:  c.String(),
 		Expected: recordOutcome(failure.Expected),
 		Observed: recordOutcome(failure.Observed),
 		Log:      failure.Log,

@@ -1,0 +1,209 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// exhibit is a finding with what every form of report derives from it.
+type exhibit struct {
+	*corpus.Finding
+	// program is Reduced, parsed. Its Func is nil if that is not valid IR.
+	program ir.Case
+	// release is llc's major version; 0 if it is unknown or there is no llc.
+	release int
+
+	Results []resultRow
+	Memory  memoryGrid
+	Trace   []traceRow
+}
+
+func newExhibit(f *corpus.Finding) *exhibit {
+	e := &exhibit{Finding: f, program: parseCase(f.Reduced, f.Function)}
+	if _, err := fmt.Sscanf(f.Subject.Version, "%d.", &e.release); err != nil || e.release < ir.OldestRelease {
+		e.release = 0
+	}
+	if f.Expected != nil {
+		e.Results = compareResults(f.Expected, f.Observed)
+		e.Memory = compareMemory(e.input(), f.Expected, f.Observed)
+		e.Trace = e.compareTraces()
+	}
+	return e
+}
+
+func parseCase(text, function string) ir.Case {
+	file, err := ir.Parse(reproFile, []byte(text))
+	if err != nil || len(file.Cases) == 0 {
+		return ir.Case{}
+	}
+	return file.Cases[max(0, slices.IndexFunc(file.Cases, func(c ir.Case) bool { return c.Func.Name == function }))]
+}
+
+// input returns the failing input, which is empty for a crash.
+func (e *exhibit) input() ir.Input {
+	if len(e.program.Inputs) == 0 {
+		return ir.Input{}
+	}
+	return e.program.Inputs[0]
+}
+
+func (e *exhibit) IsLLVM() bool { return e.Subject.Class == corpus.LLVMSubject }
+
+func (e *exhibit) isAboutAccesses() bool { return e.Kind == oracle.AccessTrace }
+
+// Status is "new", "known" or "pre-existing".
+func (e *exhibit) Status() string {
+	switch {
+	case e.KnownBug != "":
+		return "known"
+	case e.PreExisting:
+		return "pre-existing"
+	}
+	return "new"
+}
+
+func (e *exhibit) Title() string { return "[" + e.Where() + "] " + e.What() }
+
+// Where names the target and, if it is not the usual one, the instruction selector.
+func (e *exhibit) Where() string {
+	if e.usesGlobalISel() {
+		return strings.TrimSuffix(e.Subject.Target, "-gisel") + " GlobalISel"
+	}
+	return e.Subject.Target
+}
+
+// What says in a few words what goes wrong.
+func (e *exhibit) What() string {
+	what := strings.ReplaceAll(cmp.Or(string(e.Rule), string(e.Kind)), "-", " ")
+	if e.Blame.Pass != "" {
+		what += " in " + e.Blame.Pass
+	}
+	return what
+}
+
+func (e *exhibit) usesGlobalISel() bool {
+	return slices.ContainsFunc(e.Subject.Flags, func(flag string) bool {
+		name, value, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
+		return name == "global-isel" && value != "0" && value != "false"
+	})
+}
+
+// Compiler names what was under test.
+func (e *exhibit) Compiler() string {
+	if e.IsLLVM() {
+		return strings.TrimSpace("LLVM " + e.Subject.Version)
+	}
+	return e.Subject.Name
+}
+
+func (e *exhibit) llc(args ...string) string {
+	return shellCommand(slices.Concat([]string{cmp.Or(e.Subject.LLC, "llc")}, e.Subject.Flags, args)...)
+}
+
+// Command shows the failure, when run in the finding's folder.
+func (e *exhibit) Command() string {
+	if e.IsLLVM() {
+		return e.llc(reproFile, "-o", "-")
+	}
+	return "go test " + goTestFile
+}
+
+// ReplayCommand has memfuzz judge the reproducer again. There is none for a user's own pass.
+func (e *exhibit) ReplayCommand() string {
+	switch e.Subject.Class {
+	case corpus.LLVMSubject:
+		return shellCommand("memfuzz", "check", "--llc", cmp.Or(e.Subject.LLC, "llc"), reproFile)
+	case corpus.BuiltInSubject:
+		return shellCommand("memfuzz", "check", reproFile)
+	}
+	return ""
+}
+
+// RunPassCommand runs the pass at fault alone.
+func (e *exhibit) RunPassCommand() string { return e.llc("-run-pass="+e.MIR.Pass, mirFile, "-o", "-") }
+
+// IR returns the reproducer without its inputs, as the llc under test spells it.
+func (e *exhibit) IR() string {
+	if e.program.Func == nil {
+		return e.Reduced
+	}
+	return string(ir.Print(e.release, e.program.Func))
+}
+
+var inputComment = regexp.MustCompile(`(?m)^; INPUT @(?:"[^"]*"|[^:]*): (.+)`)
+
+// Inputs returns the failing input as repro.ll records it.
+func (e *exhibit) Inputs() string {
+	if match := inputComment.FindStringSubmatch(e.Reduced); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// assemblyNoise matches the lines of assembly that say nothing about what the code does.
+var assemblyNoise = regexp.MustCompile(`(?m)^[ \t]*(` +
+	`\.(cfi_\w+|file|text|globl|p2align|prefalign|type|size|section|ident|attribute|eabi_attribute|fpu|syntax|fnstart|fnend|cantunwind|` +
+	`ent|end|frame|f?mask|module|nan|abicalls|option|abiversion|set\s+(no)?(at|macro|reorder|mips16|micromips))\b.*|` +
+	`(\.L|\$)func_(begin|end)\d+:.*|(#|//|@) *(-- End function|%bb\.0:|kill:).*|)\n`)
+
+// Listing returns the assembly without the directives.
+func (e *exhibit) Listing() string { return assemblyNoise.ReplaceAllString(e.Assembly, "") }
+
+// LogExcerpt returns the start of the compiler's output, which holds the message and the innermost frames.
+func (e *exhibit) LogExcerpt() string {
+	const maxLines = 30
+	lines := strings.SplitAfterN(e.Log, "\n", maxLines+1)
+	if len(lines) > maxLines && lines[maxLines] != "" {
+		lines[maxLines] = "... (the rest is in " + logFile + ")"
+	}
+	return strings.Join(lines, "")
+}
+
+// fact is one line of a finding's table of particulars.
+type fact struct {
+	Name, Value string
+	IsCode      bool
+}
+
+// IsLink reports whether the value is a web address and nothing else.
+func (f fact) IsLink() bool { return webAddress.MatchString(f.Value) }
+
+var webAddress = regexp.MustCompile(`^https?://[\w./#?=&%+~:-]+$`)
+
+// Facts lists what is known about where the fault lies and where the case came from.
+func (e *exhibit) Facts() []fact {
+	otherSelector := "With GlobalISel"
+	if e.usesGlobalISel() {
+		otherSelector = "With SelectionDAG"
+	}
+	facts := []fact{
+		{"Tested", e.Compiler(), false},
+		{"Pass at fault", e.Blame.Pass, true},
+		{"Cured by", e.Blame.Switch, true},
+		{"At -O0", string(e.Blame.AtO0), false},
+		{otherSelector, string(e.Blame.OtherSelector), false},
+		{"Fails on", strings.Join(e.Blame.BadReleases, ", "), false},
+		{"Passes on", strings.Join(e.Blame.GoodReleases, ", "), false},
+		{"Known bug", e.KnownBug, true},
+		{"Report", e.KnownReport, false},
+	}
+	if e.PreExisting {
+		facts = append(facts, fact{"Baseline", "fails too", false})
+	}
+	facts = append(facts, fact{"Found in", e.origin(), false})
+	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
+}
+
+func (e *exhibit) origin() string {
+	if e.Origin.Generated {
+		return fmt.Sprintf("program %d of seed %d", e.Origin.Index, e.Origin.Seed)
+	}
+	return e.Origin.File
+}
