@@ -118,13 +118,6 @@ func (f *Func) formatImmediate(in *Instr) string {
 	return ""
 }
 
-func formatConstant(bits ir.Uint128, width int) string {
-	if width == 1 {
-		return "i1 " + strconv.FormatBool(bits.Lo != 0)
-	}
-	return fmt.Sprintf("i%d %s", width, signedValue(bits, width))
-}
-
 func formatBlock(b *Block) string {
 	if b == nil {
 		return "%bb.none"
