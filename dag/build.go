@@ -40,15 +40,16 @@ func checkSupported(f *ir.Func) error {
 		if countParts(p.Type) > maxParts {
 			return fmt.Errorf("a parameter of type %s: %w", p.Type, ErrUnsupported)
 		}
+		if p.Attrs != nil && p.Attrs.ByVal != ir.Void {
+			return fmt.Errorf("a byval parameter: %w", ErrUnsupported)
+		}
 	}
 	for v := range f.Instrs() {
-		switch t := v.AccessType(); {
+		switch {
 		case v.Op == ir.OpCall:
 			return fmt.Errorf("a call: %w", ErrUnsupported)
-		case countParts(v.Type) > maxParts || countParts(t) > maxParts:
+		case countParts(v.Type) > maxParts || countParts(v.AccessType()) > maxParts:
 			return fmt.Errorf("an aggregate of over %d members: %w", maxParts, ErrUnsupported)
-		case t.IsAggregate() && v.Has(ir.Volatile):
-			return fmt.Errorf("a volatile access of an aggregate: %w", ErrUnsupported)
 		}
 	}
 	return nil

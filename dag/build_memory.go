@@ -80,7 +80,7 @@ func (u *builder) load(a *Access) (Value, error) {
 	return n.Value(), nil
 }
 
-// aggregateAccess splits a simple load or store into one for each part.
+// aggregateAccess splits a load or store into one for each part.
 func (u *builder) aggregateAccess(v *ir.Value, whole *Access) error {
 	var values []Value
 	if v.Op == ir.OpStore {
