@@ -93,6 +93,17 @@ func (l *lowering) member(r reg, i int) reg {
 	return l.part(r, first, r.typ.Member(i))
 }
 
+// appendLeaves appends the scalars and vectors that r consists of.
+func (l *lowering) appendLeaves(leaves []reg, r reg) []reg {
+	if !r.typ.IsAggregate() {
+		return append(leaves, r)
+	}
+	for i := range r.typ.Len() {
+		leaves = l.appendLeaves(leaves, l.member(r, i))
+	}
+	return leaves
+}
+
 // immediate returns a register that has bits in each word.
 func (l *lowering) immediate(t ir.Type, bits ir.Uint128) reg {
 	r := l.newReg(t)

@@ -70,16 +70,6 @@ func (b *mirBody) bindRegisters(params []reg) {
 	}
 }
 
-func (b *mirBody) appendLeaves(leaves []reg, r reg) []reg {
-	if !r.typ.IsAggregate() {
-		return append(leaves, r)
-	}
-	for i := range r.typ.Len() {
-		leaves = b.appendLeaves(leaves, b.member(r, i))
-	}
-	return leaves
-}
-
 // view returns r's words as another type with the same lanes.
 func (b *mirBody) view(r reg, t ir.Type) reg { return b.part(r, 0, t) }
 

@@ -1,0 +1,141 @@
+package oracle
+
+import (
+	"iter"
+	"slices"
+	"sort"
+
+	"github.com/memfuzz/memfuzz/dag"
+)
+
+// dagOrders finds the other orders of a lowered DAG. Two orders can differ in outcome only
+// if they take some pair of conflicting accesses in opposite ways, so it exchanges each such
+// pair that the graph leaves unordered. The addresses are those of a run: no alias analysis is involved.
+type dagOrders struct {
+	program *Program
+	blocks  []schedule
+}
+
+// schedule is the order in which a block was lowered. A place is an index into nodes.
+type schedule struct {
+	nodes   []*dag.Node
+	starts  []int32 // the first step of each node, then the end of the block
+	numIDs  int
+	markers []lifetimeMarker
+	// above holds, for each place, a bit for every place that a path leads from, and for itself.
+	above []uint64
+}
+
+// lifetimeMarker is a node that makes a slot's bytes undef, and so conflicts as a write does, though no trace shows it.
+type lifetimeMarker struct {
+	place   int
+	address reg
+	size    int
+}
+
+// exchange asks for an order of a block in which the node at place later runs before that at place earlier.
+type exchange struct {
+	block          *schedule
+	earlier, later int
+}
+
+func conflict(a, b *Access) bool {
+	switch {
+	case (a.Write || b.Write) && a.overlaps(*b), a.Volatile && b.Volatile:
+		return true
+	case !a.isAtomic() && !b.isAtomic():
+		return false
+	}
+	return a.isAtomic() && b.isAtomic() || (a.acquires() || a.releases()) && !b.unshared || (b.acquires() || b.releases()) && !a.unshared
+}
+
+// flips must be given the trace of the program's latest run.
+func (o *dagOrders) flips(trace []Access) iter.Seq[*Program] {
+	var exchanges []exchange
+	for len(trace) > 0 {
+		block := &o.blocks[sort.Search(len(o.blocks), func(i int) bool { return o.blocks[i].end() > trace[0].step })]
+		// One execution of the block lasts while its steps ascend.
+		n := 1
+		for n < len(trace) && trace[n].step >= trace[n-1].step && trace[n].step < block.end() {
+			n++
+		}
+		exchanges = o.appendExchanges(exchanges, block, trace[:n])
+		trace = trace[n:]
+	}
+	return func(yield func(*Program) bool) {
+		for _, e := range exchanges {
+			if !yield(o.reordered(e)) {
+				return
+			}
+		}
+	}
+}
+
+func (o *dagOrders) appendExchanges(exchanges []exchange, block *schedule, trace []Access) []exchange {
+	places := make([]int, 0, 64)
+	note := func(a, b int) {
+		if e := (exchange{block, min(a, b), max(a, b)}); !block.follows(e.later, e.earlier) && !slices.Contains(exchanges, e) {
+			exchanges = append(exchanges, e)
+		}
+	}
+	place := 0
+	for j := range trace {
+		for block.starts[place+1] <= trace[j].step {
+			place++
+		}
+		places = append(places, place)
+		for i := range j {
+			if places[i] != place && conflict(&trace[i], &trace[j]) {
+				note(places[i], place)
+			}
+		}
+		for _, marker := range block.markers {
+			if trace[j].overlaps(Access{Address: o.program.words[marker.address.at].Bits.Lo, Size: marker.size}) {
+				note(marker.place, place)
+			}
+		}
+	}
+	return exchanges
+}
+
+func (s *schedule) end() int32 { return s.starts[len(s.nodes)] }
+
+// follows reports whether a path leads from place earlier to place later, or they are the same.
+func (s *schedule) follows(later, earlier int) bool {
+	width := (len(s.nodes) + 63) / 64
+	if s.above == nil {
+		s.findPaths(width)
+	}
+	return s.above[later*width+earlier/64]>>(earlier%64)&1 != 0
+}
+
+func (s *schedule) findPaths(width int) {
+	s.above = make([]uint64, len(s.nodes)*width)
+	placeOf := make([]int32, s.numIDs)
+	for place, n := range s.nodes {
+		placeOf[n.ID()] = int32(place)
+		row := s.above[place*width:][:width]
+		row[place/64] = 1 << (place % 64)
+		for i := range n.NumArgs() {
+			for k, bits := range s.above[int(placeOf[n.Arg(i).ID()])*width:][:width] {
+				row[k] |= bits
+			}
+		}
+	}
+}
+
+// reordered returns the program in which e's later node runs just before its earlier one.
+// Only the nodes that it depends on move with it, so that no other exchange hides this one.
+func (o *dagOrders) reordered(e exchange) *Program {
+	p, block := *o.program, e.block
+	p.steps, p.otherOrders = slices.Clone(p.steps), nil
+	rest := p.steps[block.starts[e.earlier]:]
+	for _, hoisted := range []bool{true, false} {
+		for place := e.earlier; place <= e.later; place++ {
+			if block.follows(e.later, place) == hoisted {
+				rest = rest[copy(rest, o.program.steps[block.starts[place]:block.starts[place+1]]):]
+			}
+		}
+	}
+	return &p
+}
