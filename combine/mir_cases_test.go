@@ -103,6 +103,10 @@ func TestMIRExpandAtomics(t *testing.T) {
 		},
 		{name: "float loop compares bits", target: "x86_64", body: "%r = atomicrmw fadd ptr %p0, float 1.0 release", want: []string{"G_FADD", "release monotonic", "G_ICMP"}},
 		{name: "fences", target: "armv7", body: "%r = cmpxchg ptr %p0, i32 %x, i32 1 release acquire", want: []string{"G_FENCE 5", "monotonic monotonic", "G_FENCE 4"}},
+		{
+			name: "fence after an added one", target: "mips", want: []string{"G_FENCE 7", "G_FENCE 7", "G_FENCE 5"},
+			body: "store atomic i8 1, ptr %p0 seq_cst, align 1; store i8 2, ptr %p0; fence release",
+		},
 		{name: "part-word and", target: "riscv64", body: "%r = atomicrmw and ptr %p1, i8 %x1 monotonic" + keep, want: []string{"G_PTRMASK", "G_ATOMICRMW_AND", "(s32))"}, absent: []string{"G_PHI"}},
 		{name: "part-word add", target: "mips", body: "%r = atomicrmw add ptr %p1, i8 %x0 monotonic" + keep, want: []string{"G_PTRMASK", "G_PHI", "G_ATOMIC_CMPXCHG"}},
 		{name: "part-word min", target: "s390x", body: "%r = atomicrmw min ptr %p2, i8 %x2 monotonic" + keep, want: []string{"(s8) = G_SMIN", "G_ATOMIC_CMPXCHG"}},

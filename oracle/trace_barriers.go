@@ -16,6 +16,8 @@ func (c *traceCheck) checkBarriers() *Failure {
 		if c.want[p.want].acquires() {
 			acquires = append(acquires, p)
 		}
+	}
+	for _, p := range c.withLatestFences() {
 		if c.want[p.want].releases() {
 			releases = append(releases, p)
 		}
@@ -24,6 +26,25 @@ func (c *traceCheck) checkBarriers() *Failure {
 		return failure
 	}
 	return c.checkSide(releases, true)
+}
+
+// withLatestFences pairs each fence with the last one that can stand for it. Expansion adds fences,
+// and the first that fits, which the atomics have, serves as an acquire but may be too early for a release.
+func (c *traceCheck) withLatestFences() []pair {
+	if c.how == SameAtomics {
+		return c.atomics
+	}
+	pairs, limit := slices.Clone(c.atomics), len(c.got)
+	for i, p := range slices.Backward(pairs) {
+		want := c.want[p.want]
+		for k := p.got + 1; k < limit && want.isFence(); k++ {
+			if got := c.got[k]; got.isFence() && got.Ordering.AtLeast(want.Ordering) && (want.SingleThread || !got.SingleThread) {
+				pairs[i].got = k
+			}
+		}
+		limit = pairs[i].got
+	}
+	return pairs
 }
 
 // checkSide walks both traces from barrier to barrier, backward for releases. Accesses are merged
