@@ -9,6 +9,7 @@ type addressing struct {
 	alignment alignPolicy
 	flags     ir.Flags
 	typed     bool // steps count elements, not bytes
+	integer   bool // steps are integer arithmetic
 	chained   bool // each address is a step from the one before
 	indexLast bool // the constant is added before the index
 
@@ -35,6 +36,7 @@ func (b *builder) commit() {
 		alignment: pick(&b.dice, naturalAlign, naturalAlign, naturalAlign, largeAlign, largeAlign, largeAlign, hugeAlign, byteAlign, byteAlign, mixedAlign),
 		flags:     pick(&b.dice, 0, ir.InBounds),
 		typed:     b.oneIn(4), chained: b.oneIn(8), indexLast: b.oneIn(2),
+		integer: b.has(addressUses) && b.oneIn(12),
 	}
 	idiom := b.code
 	b.code = b.block.Instrs
@@ -55,10 +57,15 @@ func (b *builder) commit() {
 // bind gives an access its address and alignment, and makes its object fit.
 func (b *builder) bind(a *access, style *addressing) {
 	at := a.at.plus(a.skew)
-	address := b.address(at, a.size, style)
+	unit := ir.I8
+	if t := a.instr.AccessType(); t.IsScalable() || style.typed && t != ir.Void {
+		unit = t
+	}
+	address := b.address(at, unit, style)
 	a.user.Args[a.arg] = address
 	if a.showAddress && at.object.address.Op == ir.OpParam {
-		b.show(address)
+		// The address itself invites a pre-indexed access, and the next one a post-indexed one.
+		b.show(b.step(address, a.size*b.below(2), ir.I8, 0))
 	}
 
 	align := at.align()
@@ -75,7 +82,7 @@ func (b *builder) bind(a *access, style *addressing) {
 	align = max(min(align, a.maxAlign), a.minAlign)
 	if a.isSource() {
 		a.instr.SourceAlign = align
-	} else {
+	} else if a.instr.Op != ir.OpCall {
 		a.instr.Align = align
 	}
 
@@ -85,41 +92,56 @@ func (b *builder) bind(a *access, style *addressing) {
 	o.fit()
 }
 
-func (b *builder) address(at place, size int, style *addressing) *ir.Value {
+func (b *builder) address(at place, unit ir.Type, style *addressing) *ir.Value {
 	pointer, offset, flags := at.object.address, at.offset, style.flags
 	if at.object.alias != nil && b.oneIn(2) {
 		pointer = at.object.alias
 	}
 	if at.index != nil {
-		flags = 0 // a partial sum may lie outside the object
+		offset, flags = offset+at.index.bias, 0 // a partial sum may lie outside the object
 	}
 	related := style.lastAddress != nil && at.object == style.last.object && at.index == style.last.index && at.object.alias == nil
 	switch {
-	case related && (style.chained || offset == style.last.offset):
-		pointer = b.step(style.lastAddress, offset-style.last.offset, size, flags, style.typed)
+	case related && (style.chained || at.offset == style.last.offset):
+		pointer = b.step(style.lastAddress, at.offset-style.last.offset, unit, flags)
+	case at.index == nil && style.integer && offset != 0:
+		pointer = b.integerStep(at.object, pointer, offset)
 	case at.index == nil:
-		pointer = b.step(pointer, offset, size, flags, style.typed)
-	case style.indexLast:
-		pointer = b.elementAddress(b.step(pointer, offset, size, flags, style.typed), at.index.scale, at.index.value)
+		pointer = b.step(pointer, offset, unit, flags)
+	case style.indexLast && at.index.bias == 0:
+		pointer = b.elementAddress(b.step(pointer, offset, unit, flags), at.index.scale, at.index.value)
 	default:
-		pointer = b.step(b.elementAddress(pointer, at.index.scale, at.index.value), offset, size, flags, style.typed)
+		pointer = b.step(b.elementAddress(pointer, at.index.scale, at.index.value), offset, unit, flags)
 	}
 	style.last, style.lastAddress = at, pointer
 	return pointer
 }
 
-// step adds a constant number of bytes to a pointer.
-func (b *builder) step(pointer *ir.Value, bytes, size int, flags ir.Flags, typed bool) *ir.Value {
+// step adds a constant number of bytes to a pointer, counted in units if they divide it.
+func (b *builder) step(pointer *ir.Value, bytes int, unit ir.Type, flags ir.Flags) *ir.Value {
 	if bytes == 0 {
 		return pointer
 	}
-	scale := 1
-	if typed {
-		scale = lowestBit(bytes | size | 8)
+	count := bytes
+	if unit != ir.I8 {
+		if stride := b.layout.Stride(unit); bytes%stride == 0 {
+			count /= stride
+		} else {
+			unit = ir.I8
+		}
 	}
-	v := b.elementAddress(pointer, scale, b.number(b.layout.IntPtr(), bytes/scale))
-	v.Flags = flags
+	v := b.emit(ir.OpGEP, ir.Ptr, pointer, b.number(b.layout.IntPtr(), count))
+	v.Elem, v.Flags = unit, flags
 	return v
+}
+
+// integerStep adds to a pointer as an integer: by or, if the object can be aligned enough.
+func (b *builder) integerStep(o *object, pointer *ir.Value, bytes int) *ir.Value {
+	op := ir.OpAdd
+	if bytes > 0 && bytes < 16 && b.oneIn(2) {
+		op, o.align = ir.OpOr, max(o.align, ceilPow2(bytes+1))
+	}
+	return b.reinterpret(b.withConstant(op, b.reinterpret(pointer, b.layout.IntPtr()), bytes), ir.Ptr)
 }
 
 // elementAddress steps over elements of 1, 2, 4 or 8 bytes. A vector index gives a vector of pointers.

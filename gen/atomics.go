@@ -72,11 +72,7 @@ func (b *builder) update(op ir.Op, result ir.Type, at place, args ...*ir.Value) 
 	v := b.emit(op, result, args...)
 	v.Ordering, v.Flags = b.updateOrdering(), b.scope()
 	size := b.size(v.AccessType())
-	a := b.touch(v, 0, at, size)
-	a.minAlign = size
-	if b.target.Release != 0 && b.target.Release < 14 {
-		a.maxAlign = size
-	}
+	b.touch(v, 0, at, size).minAlign = size
 	return v
 }
 
@@ -107,12 +103,33 @@ func (b *builder) integerUpdate() {
 		if b.oneIn(10) {
 			operand = b.number(t, pick(&b.dice, 0, -1, 1)) // some of these change nothing
 		}
-		b.useOld(b.rmw(op, at, operand), operand)
+		if b.oneIn(10) {
+			b.testAndChangeBit(t, at)
+		} else {
+			b.useOld(b.rmw(op, at, operand), operand)
+		}
 		if b.oneIn(2) {
 			t = b.atomicInt()
 			at.offset = (at.offset ^ b.below(4)) & -b.size(t)
 		}
 	}
+}
+
+// testAndChangeBit sets, flips or clears one bit and looks at what it was.
+func (b *builder) testAndChangeBit(t ir.Type, at place) {
+	bit := b.fromBits(t, ir.U128(1).Shl(b.below(t.LaneBits())))
+	if b.oneIn(2) {
+		bit = b.emit(ir.OpShl, t, b.number(t, 1), b.convert(b.numberBelow(t.LaneBits()), t))
+	}
+	op, operand := pick(&b.dice, ir.RMWOr, ir.RMWXor, ir.RMWAnd), bit
+	if op == ir.RMWAnd {
+		operand = b.withConstant(ir.OpXor, bit, -1)
+	}
+	was := b.emit(ir.OpAnd, t, b.rmw(op, at, operand), bit)
+	if b.oneIn(2) {
+		was = b.compare(pick(&b.dice, ir.NE, ir.EQ), was, ir.Zero(t))
+	}
+	b.show(was)
 }
 
 // useOld uses an update's result in one of the ways that select different instructions.

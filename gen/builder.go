@@ -24,7 +24,7 @@ type builder struct {
 	hot      int     // the offset near which most idioms work, so that they meet
 	reserved int     // bytes of p's private area that are taken
 	apart    bool    // p and q must point into different objects
-	globals  int
+	names    int     // the last number given to a global or a callee
 
 	accesses []access // of the whole program
 	first    int      // the first access of the current idiom
@@ -38,7 +38,6 @@ type builder struct {
 	digest   *ir.Value   // what the function will return
 
 	constants []ir.Value // allocated together
-	scratch   []*ir.Value
 }
 
 var builders = sync.Pool{New: func() any { return new(builder) }}
@@ -49,7 +48,7 @@ func newBuilder(t *target.Target, features Features, f *ir.Func) *builder {
 	*b = builder{
 		target: t, layout: t.Layout, features: features & supported(t), f: f,
 		code: b.code[:0], accesses: b.accesses[:0], pool: b.pool[:0], results: b.results[:0],
-		deferred: b.deferred[:0], scratch: b.scratch[:0],
+		deferred: b.deferred[:0],
 	}
 	return b
 }
@@ -119,6 +118,9 @@ func (b *builder) begin() {
 	if n := len(b.pool); n > 1 && b.oneIn(4) {
 		b.index, b.indexLimit, b.pool = b.pool[n-1], 1<<30, b.pool[:n-1]
 	}
+	if b.has(attributes) {
+		b.f.Attributes = append(b.f.Attributes, pick(&b.dice, "optsize", "minsize", "noimplicitfloat"))
+	}
 	b.hot = pick(&b.dice, 0, 0, 0, 32, windowEnd-32)
 	b.block = b.f.AddBlock("")
 	b.block.Instrs = make([]*ir.Value, 0, 96)
@@ -126,11 +128,14 @@ func (b *builder) begin() {
 
 // endStep puts the current idiom into the function, and sees to it that its results are observed.
 func (b *builder) endStep() {
-	if b.has(branches) && b.oneIn(3) {
+	switch n := b.below(6); {
+	case n == 5 && b.has(loops):
+		b.commitLoop()
+	case n >= 4 && b.has(branches):
 		b.commitBranch()
-		return
+	default:
+		b.commit()
 	}
-	b.commit()
 	for _, v := range b.results {
 		if v.Type.IsInt() && !v.Type.IsVector() && v.Type.LaneBits() >= 8 && b.oneIn(3) {
 			b.pool = append(b.pool, v)
@@ -143,30 +148,6 @@ func (b *builder) endStep() {
 	}
 	b.results = b.results[:0]
 	b.commit()
-}
-
-// commitBranch gives the current idiom a block of its own, which some inputs skip.
-func (b *builder) commitBranch() {
-	body, join := b.f.AddBlock(""), b.f.AddBlock("")
-	idiom, first := slices.Clone(b.code), b.first
-	inside := slices.Clone(b.accesses[first:])
-	b.code, b.accesses = b.code[:0], b.accesses[:first]
-	if b.oneIn(3) {
-		b.emit(ir.OpBr, ir.Void).Targets = []*ir.Block{body}
-	} else {
-		b.emit(ir.OpBr, ir.Void, b.condition()).Targets = []*ir.Block{body, join}
-	}
-	b.commit()
-
-	b.block, b.code, b.accesses = body, append(b.code, idiom...), append(b.accesses, inside...)
-	b.commit()
-	for _, v := range b.results {
-		b.export(v)
-	}
-	b.results = b.results[:0]
-	b.emit(ir.OpBr, ir.Void).Targets = []*ir.Block{join}
-	b.commit()
-	b.block = join
 }
 
 func (b *builder) end() {

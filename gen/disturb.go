@@ -34,6 +34,8 @@ var disturbances = []disturbance{
 	{otherPointer, (*builder).switchPointer},
 	{runtimeIndices, (*builder).indexOne},
 	{runtimeIndices, (*builder).indexAll},
+	{farOffsets, (*builder).distantBase},
+	{calls, (*builder).addCall},
 	{recasts, (*builder).recastOperation},
 	{recasts, (*builder).recastOperand},
 	{recasts, (*builder).retype},
@@ -244,86 +246,6 @@ func (b *builder) hoistLoad(a *access) bool {
 	b.remove(a.instr)
 	b.code = slices.Insert(b.code, b.below(from), a.instr)
 	return true
-}
-
-// newIndex emits a displacement of up to three elements before the idiom.
-func (b *builder) newIndex(size int) *index {
-	step := min(lowestBit(size|16), 16)
-	count := pick(&b.dice, 4, 2)
-	x := &index{scale: min(step, 8), most: (count - 1) * step, multiple: step}
-	if b.oneIn(2) {
-		x.scale = 1
-	}
-	b.insert(0, func() {
-		x.value = b.numberBelow(count)
-		if x.scale != step {
-			x.value = b.withConstant(ir.OpMul, x.value, step/x.scale)
-		}
-	})
-	return x
-}
-
-// indexOne adds a run-time index to the address of one access.
-func (b *builder) indexOne(a *access) bool {
-	to, v := a.at, a.instr
-	to.index = &index{most: 3 * min(lowestBit(a.size|16), 16), multiple: lowestBit(a.size | 16)}
-	if a.at.index != nil || !a.canMove(to) {
-		return false
-	}
-	arg := a.arg
-	to.index = b.newIndex(a.size)
-	for i := range b.current() {
-		if a := &b.current()[i]; a.instr == v && a.arg == arg {
-			a.at = to
-		}
-	}
-	return true
-}
-
-// indexAll adds one run-time index to all the accesses of an object. Their distances may be
-// put into the index by an operation that is not quite an addition.
-func (b *builder) indexAll(a *access) bool {
-	if a.at.private {
-		return false
-	}
-	first, count := a.at, len(b.accesses)
-	x := b.newIndex(a.size)
-	join := pick(&b.dice, ir.OpInvalid, ir.OpInvalid, ir.OpAdd, ir.OpOr, ir.OpTrunc)
-	for i := b.first; i < count; i++ {
-		if other := b.accesses[i].at; other.object == first.object {
-			first.offset = min(first.offset, max(other.offset, windowStart))
-		}
-	}
-	for i := b.first; i < count; i++ {
-		a := &b.accesses[i]
-		if a.at.object != first.object || a.at.index != nil {
-			continue
-		}
-		to := a.at
-		to.index = x
-		if distance := to.offset - first.offset; join != ir.OpInvalid && distance >= 0 && distance%x.scale == 0 {
-			b.insert(b.position(a.user), func() { to.offset, to.index = first.offset, b.joinIndex(join, x, distance) })
-		}
-		a.moveTo(to)
-	}
-	return true
-}
-
-// joinIndex combines an index with a constant number of bytes: by add, by or, or by an add
-// in four bits, which may wrap.
-func (b *builder) joinIndex(join ir.Op, x *index, bytes int) *index {
-	joined := &index{scale: x.scale, most: x.most + bytes, multiple: lowestBit(x.multiple | bytes)}
-	if join != ir.OpTrunc || x.scale > 2 {
-		if join == ir.OpTrunc {
-			join = ir.OpAdd
-		}
-		joined.value = b.withConstant(join, x.value, bytes/x.scale)
-		return joined
-	}
-	joined.least, joined.most, joined.multiple = -8*x.scale, 7*x.scale, x.scale
-	sum := b.withConstant(ir.OpAdd, b.emit(ir.OpTrunc, ir.Int(4), x.value), 5+bytes/x.scale)
-	joined.value = b.emit(ir.OpSExt, b.layout.IntPtr(), sum)
-	return joined
 }
 
 func (b *builder) useAddress(a *access) bool {

@@ -134,11 +134,11 @@ func (b *builder) fieldReplacement() {
 
 // forward loads what it has just stored: all of it, a part, or more.
 func (b *builder) forward() {
-	t := b.anyType()
+	t := b.movedType()
 	at := b.placeFor(t)
 	b.store(b.value(t), at)
 	for range pick(&b.dice, 1, 1, 2, 3) {
-		loaded := pick(&b.dice, t, t.Lane(), b.sameSize(t), b.machineInt(), b.machineInt(), b.anyType())
+		loaded := pick(&b.dice, t, t.Lane(), b.sameSize(t), b.machineInt(), b.machineInt(), b.movedType())
 		v := b.load(loaded, b.near(at, b.size(t), b.size(loaded)))
 		b.show(v)
 		if loaded.IsInt() && !loaded.IsVector() && b.oneIn(4) {

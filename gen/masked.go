@@ -51,12 +51,13 @@ func (b *builder) masked(f form) {
 }
 
 func (b *builder) maskedType(f form) ir.Type {
-	lane := b.laneType()
-	if b.has(scalable) && f != compressForm && !b.oneIn(3) {
-		most := max(32/b.layout.VScale/b.size(lane), 1)
-		return ir.ScalableVector(min(pick(&b.dice, 4, 4, 2, 2, 8, 16, 1), most), lane)
+	// Without 64-bit lanes there are no scalable vectors of 64-bit pointers either.
+	if b.has(scalable) && f != compressForm && (canScale(b.target, ir.I64) || f != gatherForm && f != vpGatherForm) && !b.oneIn(3) {
+		if t := b.scalableType(); b.size(t) <= 64 {
+			return t
+		}
 	}
-	t := b.vectorOf(lane)
+	t := b.vectorOf(b.laneType())
 	if t.Lanes() > 8 && !b.oneIn(4) {
 		return ir.Vector(8, lane) // where the target has no such operation, each lane costs a branch
 	}
@@ -65,7 +66,7 @@ func (b *builder) maskedType(f form) ir.Type {
 
 // otherWidth returns a vector of t's shape with other integer lanes, if that is not too large.
 func (b *builder) otherWidth(t ir.Type) ir.Type {
-	if other := t.WithLane(b.machineInt()); t.IsInt() && b.size(other) <= 64 {
+	if other := t.WithLane(b.machineInt()); t.IsInt() && b.size(other) <= 64 && (!t.IsScalable() || canScale(b.target, other.Lane())) {
 		return other
 	}
 	return t
@@ -161,11 +162,7 @@ func (b *builder) mask(t ir.Type) (mask *ir.Value, reach int) {
 		counts := t.WithLane(ir.I32)
 		return b.compare(ir.ULT, b.laneNumbers(counts), b.splat(b.resize(b.numberBelow(reach+1), ir.I32), counts)), reach
 	default:
-		lanes := t.WithLane(b.machineInt())
-		if b.size(lanes) > 64 {
-			lanes = t.WithLane(ir.I8)
-		}
-		mask = b.comparedLanes(lanes)
+		mask = b.comparedLanes(b.otherWidth(t.WithLane(ir.I8)))
 	}
 	if !t.IsScalable() && b.oneIn(5) {
 		limit, reach := b.constantMask(t)

@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -60,6 +61,7 @@ const (
 	wideInts
 	vectors
 	oddLanes
+	singleLanes
 	scalable
 	wideAtomics
 	vectorAtomics
@@ -82,11 +84,15 @@ const (
 	stackSlots
 	dynamicStack
 	globals
+	farOffsets
+	calls
 	branches
+	loops
 
 	// Properties of the whole function.
 	promises
 	signatures
+	attributes
 
 	endOfFeatures
 )
@@ -96,10 +102,11 @@ var featureNames = strings.Fields(`
 	bit-updates forwarding dead-stores selects long-chains kernels lane-updates conversions
 	packed-bits bulk-memory aggregates discarded-poison
 	integer-rmw float-rmw conditional-rmw compare-exchange contiguous gathers compression strides
-	floats halves bfloats pointers odd-ints wide-ints vectors odd-lanes scalable wide-atomics vector-atomics
+	floats halves bfloats pointers odd-ints wide-ints vectors odd-lanes single-lanes scalable
+	wide-atomics vector-atomics
 	volatiles orderings barriers intrusions gaps repeats reordering other-pointer runtime-indices
-	recasts extra-uses address-uses non-temporal undefs stack-slots dynamic-stack globals branches
-	promises signatures`)
+	recasts extra-uses address-uses non-temporal undefs stack-slots dynamic-stack globals
+	far-offsets calls branches loops promises signatures attributes`)
 
 // String lists the features by name, with commas between.
 func (f Features) String() string {
@@ -120,7 +127,7 @@ func MixOf(cfg Config, seed, index uint64) Mix {
 // occasional features are switched on half as often as the others: they cost llc much time,
 // or keep the common transformations from firing.
 const occasional = longChains | aggregates | halves | bfloats | pointers | scalable | vectorAtomics |
-	dynamicStack | globals | branches | nonTemporal | promises
+	dynamicStack | globals | farOffsets | calls | branches | loops | nonTemporal | promises | attributes | singleLanes
 
 func rollMix(cfg *Config, d dice) Mix {
 	families := cfg.Families
@@ -129,17 +136,12 @@ func rollMix(cfg *Config, d dice) Mix {
 	}
 	// Chains have the most shapes and compile fastest, so they get more turns.
 	family := pick(&d, families...)
-	if family != Chains && d.oneIn(3) {
-		family = pick(&d, families...)
-		for _, f := range families {
-			if f == Chains {
-				family = Chains
-			}
-		}
+	if d.oneIn(3) && slices.Contains(families, Chains) {
+		family = Chains
 	}
 	on := Features(d.bits()) & (Features(d.bits()) | ^occasional)
 	if d.oneIn(3) {
 		on &= Features(d.bits()) | vectors
 	}
-	return Mix{family, on & (endOfFeatures - 1) & supported(&cfg.Target) &^ withheld(&cfg.Target, &d)}
+	return Mix{family, withoutHazards(&cfg.Target, on&supported(&cfg.Target), &d)}
 }

@@ -99,6 +99,8 @@ func (b *builder) adoptFunction() map[*ir.Value]*object {
 	}
 	b.p, b.q = objects[pointers[0]], objects[pointers[len(pointers)-1]]
 
+	b.names = b.f.NumValues() // past any name that an earlier generation or mutation has given
+
 	// New private places go below any that an earlier generation or mutation has taken.
 	for v := range b.f.Instrs() {
 		if pointer := v.Pointer(); pointer != nil {

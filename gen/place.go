@@ -37,10 +37,22 @@ type index struct {
 	scale       int
 	least, most int // in bytes
 	multiple    int // of bytes; a power of two
+	bias        int // bytes that value lacks, and the constant offset makes up for
 }
 
 func (p place) plus(bytes int) place {
 	p.offset += bytes
+	return p
+}
+
+func (p place) indexed(x *index) place {
+	p.index = x
+	return p
+}
+
+// inWindow returns the nearest place at which size bytes fit the window.
+func (p place) inWindow(size int) place {
+	p.offset = max(min(p.offset, windowEnd-size), privateEnd)
 	return p
 }
 
@@ -173,18 +185,4 @@ func (b *builder) private(size int) place {
 	align := min(ceilPow2(size), 16)
 	b.reserved = (b.reserved + size + align - 1) & -align
 	return place{object: b.p, offset: privateEnd - b.reserved, private: true}
-}
-
-// opaque returns p in a form that the compiler cannot tell from any other address.
-func (b *builder) opaque(p place) place {
-	if b.index != nil {
-		p.index = &index{value: b.indexParameter(1), scale: 1, multiple: maxAlign}
-		return p
-	}
-	cell := b.private(1)
-	b.store(b.number(ir.I8, 0), cell)
-	zero := b.load(ir.I8, cell)
-	zero.Flags |= ir.Volatile
-	p.index = &index{value: b.emit(ir.OpZExt, b.layout.IntPtr(), zero), scale: 1, multiple: maxAlign}
-	return p
 }

@@ -2,7 +2,6 @@ package gen
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/memfuzz/memfuzz/ir"
 )
@@ -80,8 +79,7 @@ func (b *builder) moveToGlobal() {
 }
 
 func (b *builder) newGlobal(t ir.Type) *ir.Global {
-	b.globals++
-	return &ir.Global{Name: b.f.Name + ".g" + strconv.Itoa(b.globals), Type: t, Linkage: "dso_local"}
+	return &ir.Global{Name: b.newName(), Type: t, Linkage: "dso_local"}
 }
 
 // newSlot adds a stack slot to the entry block, after the others.

@@ -115,11 +115,7 @@ func (b *builder) exactFloat(bits int) *ir.Value {
 // extractRun stores lanes or parts of vectors side by side.
 func (b *builder) extractRun() {
 	t := b.vectorType()
-	sources := [2]*ir.Value{b.computedVector(t)}
-	sources[1] = sources[0]
-	if b.oneIn(4) {
-		sources[1] = b.computedVector(t)
-	}
+	source, changes := b.computedVector(t), b.oneIn(3)
 	part := t.Lane()
 	if t.Lanes() >= 4 && b.oneIn(4) {
 		part = ir.Vector(pick(&b.dice, 2, t.Lanes()/2), part)
@@ -127,8 +123,13 @@ func (b *builder) extractRun() {
 	parts := t.Lanes() / part.Lanes()
 	n := min(pick(&b.dice, parts, parts, 2, b.between(1, parts)), parts, 8)
 	at, from := b.somewhere(n, b.size(part)), b.order(parts)
-	for _, i := range b.order(n) {
-		source, first := sources[b.below(2)], from[i]*part.Lanes()
+	for step, i := range b.order(n) {
+		if changes && step > 0 && b.oneIn(2) {
+			// A vector that overlaps the last store makes one member of the run depend on another.
+			last := b.lastAccess()
+			source = b.load(t, pick(&b.dice, last.at.plus(last.size-b.size(t)), last.at, b.placeFor(t)).inWindow(b.size(t)))
+		}
+		first := from[i] * part.Lanes()
 		var v *ir.Value
 		if part.IsVector() {
 			v = b.permute(source, ir.Poison(t), part.Lanes(), func(k int) int { return first + k })
@@ -143,7 +144,7 @@ func (b *builder) extractRun() {
 func (b *builder) copyRun() {
 	t := b.machineInt()
 	if b.oneIn(2) {
-		t = b.anyType()
+		t = b.movedType()
 	}
 	n, size := min(b.runLength(t), 8), b.size(t)
 	reversed := b.oneIn(4)
@@ -171,7 +172,7 @@ func (b *builder) copyRun() {
 
 // overwrite stores to one place several times, with the same value or type or not.
 func (b *builder) overwrite() {
-	t := b.anyType()
+	t := b.movedType()
 	at, v := b.placeFor(t), b.value(t)
 	b.store(v, at)
 	for range b.between(1, 2) {
@@ -181,7 +182,7 @@ func (b *builder) overwrite() {
 		case 1:
 			b.store(v, at)
 		default:
-			other := b.anyType()
+			other := b.movedType()
 			b.store(b.value(other), b.near(at, b.size(t), b.size(other)))
 		}
 	}
@@ -192,7 +193,7 @@ func (b *builder) overwrite() {
 
 // writeBack stores what it loaded to the same place, often after something else has written there.
 func (b *builder) writeBack() {
-	t := b.anyType()
+	t := b.movedType()
 	at := b.placeFor(t)
 	saved := b.load(t, at)
 	if !b.oneIn(3) {
@@ -208,7 +209,7 @@ func (b *builder) clobber(at place, span int) {
 		b.fill(b.near(at, span, size), size)
 		return
 	}
-	t := b.anyType()
+	t := b.movedType()
 	b.store(b.value(t), b.near(at, span, b.size(t)))
 }
 

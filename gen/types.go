@@ -58,7 +58,10 @@ func (b *builder) vectorOf(lane ir.Type) ir.Type {
 	size := b.size(lane)
 	lanes := min(max(pick(&b.dice, 16, 16, 16, 16, 8, 8, 8, 4, 32, 32, 64)/ceilPow2(size), 2), 16)
 	if b.has(oddLanes) && b.oneIn(2) {
-		lanes = min(pick(&b.dice, 3, 3, 3, 1, 5, 6, 7, b.between(9, 15)), 64/size)
+		lanes = min(pick(&b.dice, 3, 3, 3, 5, 6, 7, b.between(9, 15)), 64/size)
+	}
+	if b.has(singleLanes) && b.oneIn(6) {
+		lanes = 1
 	}
 	return ir.Vector(lanes, lane)
 }
@@ -78,8 +81,34 @@ func (b *builder) anyType() ir.Type {
 	return b.scalarType()
 }
 
+// scalableType returns a scalable vector of at most 32 bytes, unless even two lanes are more.
+func (b *builder) scalableType() ir.Type {
+	lane := b.laneType()
+	if !canScale(b.target, lane) {
+		lane = ir.I16
+	}
+	lanes := max(min(pick(&b.dice, 4, 4, 2, 8, 16), 32/b.layout.VScale/b.size(lane)), 2)
+	if b.has(singleLanes) && b.oneIn(3) {
+		lanes = 1
+	}
+	return ir.ScalableVector(lanes, lane)
+}
+
+// movedType returns a type for a value that is only loaded and stored.
+func (b *builder) movedType() ir.Type {
+	if b.has(scalable) && b.oneIn(3) {
+		if t := b.scalableType(); b.size(t) <= 64 {
+			return t
+		}
+	}
+	return b.anyType()
+}
+
 // sameSize returns t, or another type of its size.
 func (b *builder) sameSize(t ir.Type) ir.Type {
+	if t.IsScalable() {
+		return t
+	}
 	bits := b.layout.Bits(t)
 	lane := b.laneType()
 	switch laneBits := b.layout.LaneBits(lane); {
