@@ -89,7 +89,7 @@ func (b *builder) setFlag(a *access, flag ir.Flags, allowed func(*access) bool) 
 }
 
 func (b *builder) makeVolatile(a *access) bool {
-	return b.setFlag(a, ir.Volatile, func(a *access) bool { return !a.instr.Op.IsMasked() })
+	return b.setFlag(a, ir.Volatile, func(a *access) bool { return !a.instr.Op.IsMasked() && a.instr.Op != ir.OpCall })
 }
 
 func (b *builder) makeNonTemporal(a *access) bool {

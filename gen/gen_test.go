@@ -1,7 +1,9 @@
 package gen
 
 import (
+	"fmt"
 	"iter"
+	"slices"
 	"testing"
 
 	"github.com/memfuzz/memfuzz/ir"
@@ -10,8 +12,7 @@ import (
 )
 
 // configs returns every built-in target, and every named one at an old, a middle and the newest release.
-func configs(tb testing.TB) []Config {
-	tb.Helper()
+func configs() []Config {
 	var all []Config
 	for _, t := range target.BuiltIn() {
 		all = append(all, Config{Target: t, Inputs: 6})
@@ -19,11 +20,22 @@ func configs(tb testing.TB) []Config {
 	for _, t := range target.All() {
 		for _, release := range []int{ir.OldestRelease, 18, ir.NewestRelease} {
 			t.Release = release
-			t.HasVP, t.HasStrided = t.HasVP && release > 15, t.HasStrided && release > 15
+			t.HasVP, t.HasStrided = release > 15, t.HasStrided && release > 15
 			all = append(all, Config{Target: t, Inputs: 6})
 		}
 	}
 	return all
+}
+
+// llcConfig returns the configuration for a named target with the newest llc.
+func llcConfig(tb testing.TB, name string, families ...Family) Config {
+	tb.Helper()
+	t, err := target.Named(name)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	t.Release, t.HasVP = ir.NewestRelease, true
+	return Config{Target: t, Families: families}
 }
 
 func programs(cfg Config, seed uint64, count int) iter.Seq[ir.Case] {
@@ -36,16 +48,107 @@ func programs(cfg Config, seed uint64, count int) iter.Seq[ir.Case] {
 	}
 }
 
-func TestProgramsVerifyOnTheirRelease(t *testing.T) {
-	for seed, cfg := range configs(t) {
-		for c := range programs(cfg, uint64(seed), 600) {
-			if err := ir.Verify(c.Func); err != nil {
-				t.Fatalf("%s: %v\n%s", cfg.Target.Name, err, c.Func)
-			}
-			if need := c.Func.MinRelease(); need > release(&cfg.Target) {
-				t.Fatalf("release %d was given a program that needs %d:\n%s", cfg.Target.Release, need, c.Func)
+// checkDefined checks that c is valid on its release and defined on each input, and that no
+// undef or poison reaches the result or the memory that idioms share.
+func checkDefined(cfg Config, c ir.Case) error {
+	if err := ir.Verify(c.Func); err != nil {
+		return err
+	}
+	if need := c.Func.MinRelease(); need > release(&cfg.Target) {
+		return fmt.Errorf("it needs release %d", need)
+	}
+	p, err := oracle.FromIR(c.Func, cfg.Target)
+	if err != nil {
+		return err
+	}
+	for i, in := range c.Inputs {
+		out, err := p.Run(in)
+		if err != nil {
+			return fmt.Errorf("input %d: %w", i, err)
+		}
+		if len(out.Result) > 0 && !out.Result[0].Unknown.IsZero() {
+			return fmt.Errorf("input %d: the result is not fully defined", i)
+		}
+		_, offset, _ := in.Locate(in.Args[0][0].Lo)
+		if unknown := out.Memory[0].Unknown; unknown != nil && slices.Max(append(slices.Clone(unknown[max(offset+privateEnd, 0):]), 0)) != 0 {
+			return fmt.Errorf("input %d: shared memory is not fully defined", i)
+		}
+	}
+	return nil
+}
+
+func TestProgramsAreValidAndDefined(t *testing.T) {
+	for seed, cfg := range configs() {
+		for c := range programs(cfg, uint64(seed), 400) {
+			if err := checkDefined(cfg, c); err != nil {
+				t.Fatalf("%s, release %d: %v\n%s", cfg.Target.Name, cfg.Target.Release, err, c)
 			}
 		}
+	}
+}
+
+func TestAnyFeaturesAreAValidMix(t *testing.T) {
+	for _, cfg := range []Config{{Target: target.BuiltIn()[3]}, llcConfig(t, "riscv64-v")} {
+		for _, family := range Families(cfg.Target) {
+			for i := range uint64(1000) {
+				features := []Features{0, ^Features(0), ^Features(0), 1 << (i / 4 % 64)}[i%4]
+				c := Program(cfg, Mix{family, features}, 3, i)
+				if err := checkDefined(cfg, c); err != nil {
+					t.Fatalf("%v: %v\n%s", Mix{family, features}, err, c)
+				}
+			}
+		}
+	}
+}
+
+func TestSeedAndIndexDetermineAProgram(t *testing.T) {
+	cfg := llcConfig(t, "aarch64-sve")
+	const count = 1000
+	var texts []string
+	for c := range programs(cfg, 9, count) {
+		texts = append(texts, c.String())
+	}
+	for i := uint64(count); i > 0; i-- {
+		if again := Program(cfg, MixOf(cfg, 9, i-1), 9, i-1).String(); again != texts[i-1] {
+			t.Fatalf("program %d depends on those made before it:\n%s\n%s", i-1, texts[i-1], again)
+		}
+	}
+}
+
+func TestProgramsDiffer(t *testing.T) {
+	cfg := Config{Target: target.BuiltIn()[0]}
+	seen := map[string]bool{}
+	for seed := range uint64(4) {
+		for c := range programs(cfg, seed, 1000) {
+			c.Func.Name = "f"
+			seen[c.Func.String()] = true
+		}
+	}
+	if len(seen) < 3990 {
+		t.Errorf("only %d of 4000 programs differ", len(seen))
+	}
+}
+
+func TestProgramsCanShareAModule(t *testing.T) {
+	var funcs []*ir.Func
+	for c := range programs(llcConfig(t, "x86_64"), 1, 500) {
+		funcs = append(funcs, c.Func)
+	}
+	names := map[string]bool{}
+	for _, f := range funcs {
+		callees, globals := f.Uses()
+		for _, callee := range callees {
+			globals = append(globals, &ir.Global{Name: callee.Name})
+		}
+		for _, g := range globals {
+			if names[g.Name] {
+				t.Fatalf("@%s is defined twice", g.Name)
+			}
+			names[g.Name] = true
+		}
+	}
+	if len(names) == len(funcs) {
+		t.Error("no program has a global or a callee")
 	}
 }
 
@@ -54,19 +157,5 @@ func BenchmarkChains(b *testing.B) {
 	b.ReportAllocs()
 	for i := uint64(0); b.Loop(); i++ {
 		Program(cfg, MixOf(cfg, 1, i), 1, i)
-	}
-}
-
-func TestProgramsAreDefinedOnEveryInput(t *testing.T) {
-	for seed, cfg := range configs(t) {
-		for c := range programs(cfg, uint64(seed), 600) {
-			p, err := oracle.FromIR(c.Func, cfg.Target)
-			for i := 0; err == nil && i < len(c.Inputs); i++ {
-				_, err = p.Run(c.Inputs[i])
-			}
-			if err != nil {
-				t.Fatalf("%s, release %d: %v\n%s", cfg.Target.Name, cfg.Target.Release, err, c.Func)
-			}
-		}
 	}
 }

@@ -59,7 +59,7 @@ func (b *builder) maskedType(f form) ir.Type {
 	}
 	t := b.vectorOf(b.laneType())
 	if t.Lanes() > 8 && !b.oneIn(4) {
-		return ir.Vector(8, lane) // where the target has no such operation, each lane costs a branch
+		return ir.Vector(8, t.Lane()) // where the target has no such operation, each lane costs a branch
 	}
 	return t
 }

@@ -1,0 +1,141 @@
+package gen
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+func TestChainsHaveAbout18Accesses(t *testing.T) {
+	const count = 3000
+	accesses := 0
+	for c := range programs(llcConfig(t, "x86_64", Chains), 1, count) {
+		for v := range c.Func.Instrs() {
+			if v.Pointer() != nil {
+				accesses++
+			}
+		}
+	}
+	if mean := float64(accesses) / count; mean < 16 || mean > 20 {
+		t.Errorf("a chain has %.1f accesses on average", mean)
+	}
+}
+
+func TestEveryOperationAndOrderingIsGenerated(t *testing.T) {
+	type ordered struct {
+		op       ir.Op
+		ordering ir.Ordering
+	}
+	ops, updates, orderings := map[ir.Op]bool{}, map[ir.RMW]bool{}, map[ordered]bool{}
+	for c := range programs(llcConfig(t, "riscv64-v"), 1, 5000) {
+		for v := range c.Func.Instrs() {
+			ops[v.Op] = true
+			if v.Op == ir.OpAtomicRMW {
+				updates[v.RMW] = true
+			}
+			if v.Ordering != ir.NotAtomic {
+				orderings[ordered{v.Op, v.Ordering}] = true
+			}
+		}
+	}
+	for op := ir.OpAlloca; op <= ir.OpStridedStore; op++ {
+		if !ops[op] {
+			t.Errorf("no %v", op)
+		}
+	}
+	for op := ir.RMWXchg; op <= ir.RMWFMinimum; op++ {
+		if !updates[op] {
+			t.Errorf("no atomicrmw %v", op)
+		}
+	}
+	// Loads, stores and fences have four each, and the two updates five.
+	if len(orderings) != 22 {
+		t.Errorf("the orderings are %v", orderings)
+	}
+}
+
+func TestShapesAreReached(t *testing.T) {
+	var text []byte
+	for c := range programs(llcConfig(t, "aarch64-sve"), 1, 4000) {
+		text = append(text, c.Func.String()...)
+	}
+	for _, shape := range []string{
+		`store float (-0\.0|0x8000000000000000)`, `store volatile i\d+ undef`, `load volatile i128`, `load i56`, `load i33`,
+		`store <3 x i`, `store <\d+ x i12>`, `bitcast i1[13579] %\w+ to <1\d x i1>`, `store half`, `store bfloat`, `load <vscale x`,
+		`atomicrmw (volatile )?\w+ ptr %\w+, i128`, `cmpxchg weak`, `syncscope\("singlethread"\)`, `!nontemporal`, `!invariant\.load`,
+		`dso_local alias`, `dso_local constant`, `alloca i8, i\d+ %`, `trunc nuw`, `phi i64`, `call void @f\d+\.g`, `align 64`,
+		`define void @f\d+\(ptr %p\)`, `ptr noalias`, `minsize`,
+	} {
+		if !regexp.MustCompile(shape).Match(text) {
+			t.Errorf("no program matches %s", shape)
+		}
+	}
+}
+
+// traits names what is worth having in one run of a program.
+func traits(c ir.Case, in ir.Input, out *oracle.Outcome) []string {
+	var found []string
+	if len(c.Func.Params) > 1 && c.Func.Params[1].Type == ir.Ptr {
+		switch {
+		case len(in.Objects) == 2:
+			found = append(found, "separate objects")
+		case in.Args[0][0] == in.Args[1][0]:
+			found = append(found, "equal pointers")
+		default:
+			found = append(found, "overlapping pointers")
+		}
+	}
+	for _, a := range out.Trace {
+		end := a.Address + uint64(a.Size)
+		if end == ir.ObjectEnd(0) || end == ir.ObjectEnd(1) {
+			found = append(found, "last byte before the guard page")
+		}
+		if a.Instr != nil && a.Instr.Op == ir.OpCmpXchg {
+			found = append(found, map[bool]string{true: "cmpxchg succeeds", false: "cmpxchg fails"}[a.Write])
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+func TestInputsAreVaried(t *testing.T) {
+	cfg := llcConfig(t, "x86_64", Chains, Atomics)
+	cfg.Inputs = 8
+	counts, runs := map[string]int{}, 0
+	for c := range programs(cfg, 1, 1000) {
+		ref, err := oracle.NewReference(c, cfg.Target)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, run := range ref.Runs() {
+			runs++
+			for _, trait := range traits(c, run.Input, run.Outcome) {
+				counts[trait]++
+			}
+		}
+	}
+	for trait, percent := range map[string]int{
+		"separate objects": 20, "equal pointers": 20, "overlapping pointers": 10,
+		"last byte before the guard page": 20, "cmpxchg succeeds": 4, "cmpxchg fails": 2,
+	} {
+		if 100*counts[trait] < percent*runs {
+			t.Errorf("%s: %d of %d runs, want %d%%", trait, counts[trait], runs, percent)
+		}
+	}
+}
+
+func TestNoTwoBytesOfTheFirstInputAreAlike(t *testing.T) {
+	for c := range programs(llcConfig(t, "x86_64"), 1, 300) {
+		memory := c.Inputs[0].Objects[0]
+		memory = memory[:min(len(memory), 256)]
+		for i, b := range memory {
+			if bytes.IndexByte(memory, b) != i {
+				t.Fatalf("%s: byte %#x is repeated", c.Func.Name, b)
+			}
+		}
+	}
+}
