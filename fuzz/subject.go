@@ -1,0 +1,45 @@
+// Package fuzz puts a subject under test: the built-in backend, a pass of your own, or an llc
+// opened with package llvm.
+//
+// Make a Subject, then give it to Test for go test, to Fuzz for go test -fuzz, or to Property for
+// gopter. A failure is reduced and exported to the folder that $MEMFUZZ_OUT names, by default
+// memfuzz-out, and the test's output says where the files are.
+package fuzz
+
+import (
+	"context"
+
+	"github.com/memfuzz/memfuzz/dag"
+	"github.com/memfuzz/memfuzz/internal/backend"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/mir"
+	"github.com/memfuzz/memfuzz/oracle"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// Subject is something that transforms programs. An *llvm.Compiler is one.
+type Subject interface {
+	Name() string
+	Target() target.Target
+	// Check transforms each case and judges the result. An error is the environment's, never a finding.
+	Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict, error)
+}
+
+// BuiltIn returns the built-in combiner and builder, working for t.
+func BuiltIn(t target.Target) Subject { return backend.BuiltIn(t) }
+
+// IRPass returns a pass that changes a function in place. It must keep atomic accesses as they are.
+func IRPass(name string, t target.Target, pass func(*ir.Func)) Subject {
+	return backend.IRPass(name, t, pass)
+}
+
+// DAGPass returns a pass that changes a newly built DAG in place. It must keep atomic accesses as they are.
+func DAGPass(name string, t target.Target, pass func(*dag.Func)) Subject {
+	return backend.DAGPass(name, t, pass)
+}
+
+// MIRPass returns a pass that changes newly translated machine IR in place.
+// Atomic accesses are judged by their effect, so it may expand them.
+func MIRPass(name string, t target.Target, pass func(*mir.Func)) Subject {
+	return backend.MIRPass(name, t, pass)
+}
