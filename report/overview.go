@@ -28,7 +28,9 @@ type overview struct {
 type entry struct {
 	*exhibit
 	Hits int
-	dir  string
+	// Unfolded tells whether the page starts with the finding's evidence in view.
+	Unfolded bool
+	dir      string
 }
 
 // Folder returns the finding's folder, relative to the results.
@@ -38,8 +40,10 @@ func (e entry) Folder() string {
 
 func newOverview(results *corpus.Results) *overview {
 	o := &overview{Total: results.Total(), Targets: coverageOf(results.Runs), Damaged: results.Damaged}
-	for _, saved := range results.Findings {
-		o.Findings = append(o.Findings, entry{newExhibit(saved.Finding), saved.Hits, saved.Dir})
+	const maxUnfolded = 3
+	for i, saved := range results.Findings {
+		unfolded := i == 0 || i < maxUnfolded && saved.IsNew()
+		o.Findings = append(o.Findings, entry{newExhibit(saved.Finding), saved.Hits, unfolded, saved.Dir})
 		if saved.IsNew() {
 			o.New++
 		}
