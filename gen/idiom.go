@@ -37,6 +37,12 @@ var (
 		{discardedPoison, 3, (*builder).discardPoison},
 		{discardedPoison | vectors, 2, (*builder).partialVector},
 	}
+	// runIdioms make the stores that a backend merges. Most chains open with one, for the others to meet.
+	runIdioms = []idiom{
+		{0, 4, (*builder).constantRun},
+		{extracts | vectors, 2, (*builder).extractRun},
+		{copies, 3, (*builder).copyRun},
+	}
 	atomicIdioms = []idiom{
 		{integerRMW, 6, (*builder).integerUpdate},
 		{floatRMW, 3, (*builder).floatUpdate},

@@ -7,9 +7,18 @@ func (b *builder) runLength(t ir.Type) int {
 	return max(2, min(pick(&b.dice, 2, 2, 3, 4, 4, 4, 5, 6, 8, 8, b.between(7, 16)), 64/b.size(t)))
 }
 
+// runInt returns one of i8 to i64, most often one of which two fit in a register.
+func (b *builder) runInt() ir.Type {
+	t := b.machineInt()
+	if t.LaneBits() >= b.layout.PtrBits && !b.oneIn(3) {
+		return pick(&b.dice, ir.I8, ir.I16)
+	}
+	return t
+}
+
 // constantRun stores constants side by side.
 func (b *builder) constantRun() {
-	t := b.machineInt()
+	t := b.runInt()
 	if b.oneIn(3) {
 		t = b.anyType()
 	}
@@ -142,7 +151,7 @@ func (b *builder) extractRun() {
 
 // copyRun copies neighbouring values: all the loads first, or each just before its store.
 func (b *builder) copyRun() {
-	t := b.machineInt()
+	t := b.runInt()
 	if b.oneIn(2) {
 		t = b.movedType()
 	}
