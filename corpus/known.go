@@ -1,0 +1,171 @@
+package corpus
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/memfuzz/memfuzz/internal/lit"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// KnownBug is a bug with its reproducer. It is read from a .ll file, whose comments of the
+// form "; Name: value" describe it.
+type KnownBug struct {
+	Name   string // of the file, or of the finding's folder
+	What   string
+	Report string // where it was reported; empty if no report is known
+	Kind   oracle.Kind
+	Flags  []string // llc's; nil for a bug of a Go subject
+	// Bad and Good are the llc versions that were seen to fail and to pass, such as "22.1.8".
+	Bad, Good []string
+	// Collected tells that the bug was known before memfuzz could have found it.
+	Collected bool
+	Cases     []ir.Case
+
+	signature  string
+	cause      cause
+	rule       oracle.Rule
+	passes     []string // one of these is blamed; empty if it does not matter
+	message    string   // is part of what the compiler prints
+	arches     []string
+	shapes     []Shape // each is enough for a match
+	incidental Shape   // may be present as well
+}
+
+//go:embed known/*.ll
+var embedded embed.FS
+
+var embeddedKnown = sync.OnceValues(func() ([]*KnownBug, error) {
+	folder, err := fs.Sub(embedded, "known")
+	if err != nil {
+		return nil, err
+	}
+	return readKnown(folder, "known")
+})
+
+// EmbeddedKnown returns the known bugs that are built in, by name. Callers must not change them.
+func EmbeddedKnown() ([]*KnownBug, error) { return embeddedKnown() }
+
+// LoadKnown reads the .ll files in dir and below, which may include copied folders of findings.
+func LoadKnown(dir string) ([]*KnownBug, error) { return readKnown(os.DirFS(dir), dir) }
+
+func readKnown(folder fs.FS, dir string) ([]*KnownBug, error) {
+	var bugs []*KnownBug
+	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || path.Ext(name) != ".ll" {
+			return err
+		}
+		src, err := fs.ReadFile(folder, name)
+		if err != nil {
+			return err
+		}
+		bug, err := parseKnown(filepath.Join(dir, filepath.FromSlash(name)), src)
+		bugs = append(bugs, bug)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading the known bugs in %s: %w", dir, err)
+	}
+	return bugs, nil
+}
+
+func parseKnown(name string, src []byte) (*KnownBug, error) {
+	file, err := ir.Parse(name, src)
+	if err != nil {
+		return nil, err
+	}
+	bug := &KnownBug{Name: strings.TrimSuffix(filepath.Base(name), ".ll"), Cases: file.Cases}
+	if bug.Name == "repro" {
+		bug.Name = filepath.Base(filepath.Dir(name))
+	}
+	bug.signature = bug.Name
+	for _, comment := range file.Comments {
+		if key, value, ok := strings.Cut(strings.TrimLeft(comment.Text, "; \t"), ":"); ok {
+			bug.setHeader(key, strings.TrimSpace(value))
+		}
+	}
+	if err := errors.Join(bug.setTarget(file), bug.validate()); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	stated := len(bug.shapes) > 0
+	for _, c := range bug.Cases {
+		if stated {
+			bug.incidental = append(bug.incidental, ShapeOf(c.Func)...)
+		} else {
+			bug.shapes = append(bug.shapes, ShapeOf(c.Func))
+		}
+	}
+	return bug, nil
+}
+
+func (b *KnownBug) setHeader(key, value string) {
+	switch key {
+	case "What":
+		b.What = value
+	case "Report":
+		if strings.Contains(value, "://") {
+			b.Report = value
+		}
+	case "Kind":
+		b.Kind = oracle.Kind(value)
+	case "Rule":
+		b.rule = oracle.Rule(value)
+	case "Bad":
+		b.Bad = versions(value)
+	case "Good":
+		b.Good = versions(value)
+	case "Origin":
+		b.Collected = value == "collected"
+	case "Signature":
+		b.signature = strings.TrimSuffix(value, inBaseline)
+	case "Pass":
+		b.passes = append(b.passes, value)
+	case "Message":
+		b.message = value
+	case "Architectures":
+		b.arches = strings.Fields(value)
+	case "Shape":
+		b.shapes = append(b.shapes, newShape(strings.Fields(value)))
+	case "Varies":
+		b.incidental = append(b.incidental, strings.Fields(value)...)
+	}
+}
+
+func versions(list string) []string {
+	return slices.DeleteFunc(strings.Fields(list), func(word string) bool { return word == "none" })
+}
+
+func (b *KnownBug) setTarget(file *ir.File) error {
+	commands, err := lit.Commands(file)
+	if err != nil || len(commands) == 0 {
+		return err
+	}
+	t, err := target.FromFlags(commands[0])
+	if err != nil {
+		return err
+	}
+	b.Flags = commands[0]
+	b.cause = cause{llvm: true, arch: t.Arch, bigEndian: t.Layout.BigEndian, globalISel: t.GlobalISel()}
+	return nil
+}
+
+func (b *KnownBug) validate() error {
+	kinds := []oracle.Kind{oracle.Crash, oracle.Hang, oracle.WrongCode, oracle.AccessTrace, oracle.MemoryOperand}
+	switch {
+	case len(b.Cases) == 0:
+		return errors.New("it has no function that memfuzz can check")
+	case !slices.Contains(kinds, b.Kind):
+		return fmt.Errorf(`it needs a comment "; Kind: K", where K is one of %v`, kinds)
+	}
+	return nil
+}

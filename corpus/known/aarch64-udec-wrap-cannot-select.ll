@@ -1,0 +1,15 @@
+; RUN: llc -mtriple=aarch64-linux-gnu -O2 -mattr=+outline-atomics < %s
+;
+; What: wrapping rmw is left unexpanded
+; Report: https://github.com/llvm/llvm-project/issues/167728
+; Kind: crash
+; Bad: 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8
+; Good: 22.1.0 22.1.8
+; Origin: collected
+
+define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {
+  %p = getelementptr i8, ptr %m, i32 56
+  %v = zext i32 %a to i64
+  %old = atomicrmw udec_wrap ptr %p, i64 %v acquire, align 8
+  ret void
+}

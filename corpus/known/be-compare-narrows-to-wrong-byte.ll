@@ -1,0 +1,18 @@
+; RUN: llc -mtriple=armebv7-linux-gnueabihf -O2 < %s
+;
+; What: SimplifySetCC narrows a load of a non-byte-sized int to the wrong byte on big-endian
+; Report: https://github.com/llvm/llvm-project/pull/87646
+; Kind: wrong-code
+; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8
+; Good: 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Origin: collected
+
+define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
+  %w = trunc i64 %x to i33
+  store i33 %w, ptr %q, align 8
+  %v = load i33, ptr %p, align 8
+  %m = and i33 %v, 255
+  %c = icmp ne i33 %m, 0
+  %r = zext i1 %c to i64
+  ret i64 %r
+}

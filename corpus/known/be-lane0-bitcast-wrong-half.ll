@@ -1,0 +1,16 @@
+; RUN: llc -mtriple=aarch64_be-linux-gnu -O2 < %s
+;
+; What: bitcast(insertelement undef, x, 0) puts x in the low half on big-endian (no memory access involved)
+; Report: https://github.com/llvm/llvm-project/issues/225436
+; Kind: wrong-code
+; Bad: 20.1.8 21.1.8 22.1.0 22.1.8
+; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7
+; Origin: collected
+
+define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
+  %w = trunc i64 %x to i32
+  %v = insertelement <2 x i32> undef, i32 %w, i32 0
+  %c = bitcast <2 x i32> %v to i64
+  %s = lshr i64 %c, 32
+  ret i64 %s
+}

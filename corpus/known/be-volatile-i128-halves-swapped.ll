@@ -1,0 +1,14 @@
+; RUN: llc -mtriple=aarch64_be-linux-gnu -O2 < %s
+;
+; What: a volatile i128 load (ldp) swaps its halves on big-endian
+; Report: https://github.com/llvm/llvm-project/issues/64580
+; Kind: wrong-code
+; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6
+; Good: 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Origin: collected
+
+define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
+  %v = load volatile i128, ptr %p, align 16
+  %r = trunc i128 %v to i64
+  ret i64 %r
+}

@@ -1,0 +1,15 @@
+; RUN: llc -mtriple=aarch64-linux-gnu -O2 < %s
+;
+; What: no pattern for a pre-indexed bfloat store
+; Report: https://github.com/llvm/llvm-project/issues/97870
+; Kind: crash
+; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7
+; Good: 20.1.8 21.1.8 22.1.0 22.1.8
+; Origin: collected
+
+define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
+  %a = getelementptr i8, ptr %p, i64 24
+  store bfloat 0xR3F80, ptr %a, align 2
+  %r = ptrtoint ptr %a to i64
+  ret i64 %r
+}

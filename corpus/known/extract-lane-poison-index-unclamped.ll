@@ -1,0 +1,19 @@
+; RUN: llc -mtriple=aarch64-linux-gnu -O2 < %s
+;
+; What: the clamp on a variable extractelement is folded away because the index is poison: wild load
+; Report: https://github.com/llvm/llvm-project/issues/88959
+; Kind: wrong-code
+; Bad: 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8
+; Origin: collected
+
+define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
+  %w = trunc i64 %x to i32
+  %v = load <8 x i16>, ptr %p, align 16
+  %i = sub nuw i32 3, %w
+  %e = extractelement <8 x i16> %v, i32 %i
+  %ok = icmp ult i32 %w, 4
+  %s = select i1 %ok, i16 %e, i16 77
+  %r = zext i16 %s to i64
+  ret i64 %r
+}

@@ -1,0 +1,17 @@
+; RUN: llc -mtriple=aarch64-linux-gnu -O2 -global-isel -global-isel-abort=1 < %s
+;
+; What: LoadStoreOpt merges two stores below a release store between them
+; Kind: access-trace
+; Bad: 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Good: none
+; Origin: collected
+; Pass: loadstore-opt
+
+define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
+  %b = getelementptr i8, ptr %p, i64 4
+  %flag = getelementptr i8, ptr %p, i64 64
+  store i32 1, ptr %p, align 4
+  store atomic i32 1, ptr %flag release, align 4
+  store i32 2, ptr %b, align 4
+  ret i64 0
+}

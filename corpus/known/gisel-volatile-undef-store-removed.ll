@@ -1,0 +1,13 @@
+; RUN: llc -mtriple=aarch64-linux-gnu -O2 -global-isel -global-isel-abort=1 < %s
+;
+; What: the GlobalISel combiner deletes a volatile store of undef
+; Report: https://github.com/llvm/llvm-project/pull/200099
+; Kind: access-trace
+; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Good: none
+; Origin: collected
+
+define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
+  store volatile i16 undef, ptr %p, align 2
+  ret i64 0
+}

@@ -1,0 +1,17 @@
+; RUN: llc -mtriple=mips-linux-gnu -O2 -mcpu=mips32r2 < %s
+;
+; What: big-endian sub-word umin stores the larger value
+; Report: https://github.com/llvm/llvm-project/pull/89575
+; Kind: wrong-code
+; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8
+; Good: 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Origin: collected
+; Also: on the Good releases, an operand with high bits set still gives wrong code, as in mips-subword-max-trusts-operand-high-bits
+
+define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {
+  %p = getelementptr i8, ptr %m, i32 22
+  %v = trunc i32 %a to i8
+  %old = atomicrmw umin ptr %p, i8 %v monotonic, align 1
+  store i8 %old, ptr %o, align 1
+  ret void
+}

@@ -1,0 +1,13 @@
+; RUN: llc -mtriple=mips-linux-gnu -O2 < %s
+;
+; What: wrapping rmw is left unexpanded
+; Kind: crash
+; Bad: 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Good: none
+; Origin: collected
+
+define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {
+  %p = getelementptr i8, ptr %m, i32 56
+  %old = atomicrmw udec_wrap ptr %p, i32 %a acquire, align 4
+  ret void
+}

@@ -1,0 +1,16 @@
+; RUN: llc -mtriple=powerpc-linux-gnu -O2 < %s
+;
+; What: negative i16 operand is compared as a positive i32
+; Report: https://github.com/llvm/llvm-project/issues/61882
+; Kind: wrong-code
+; Bad: 13.0.1 14.0.6 15.0.6 16.0.6
+; Good: 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Origin: collected
+
+define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {
+  %p = getelementptr i8, ptr %m, i32 34
+  %v = trunc i32 %a to i16
+  %old = atomicrmw min ptr %p, i16 %v monotonic, align 2
+  store i16 %old, ptr %o, align 2
+  ret void
+}

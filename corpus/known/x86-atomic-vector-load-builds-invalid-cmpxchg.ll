@@ -1,0 +1,15 @@
+; RUN: llc -mtriple=x86_64-linux-gnu -O2 -mattr=+cx16 < %s
+;
+; What: AtomicExpand makes a vector cmpxchg
+; Report: https://github.com/llvm/llvm-project/pull/199310
+; Kind: crash
+; Bad: 22.1.0 22.1.8
+; Good: none
+; Origin: collected
+
+define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {
+  %p = getelementptr i8, ptr %m, i32 48
+  %v = load atomic <4 x i32>, ptr %p acquire, align 16
+  store <4 x i32> %v, ptr %o, align 16
+  ret void
+}

@@ -1,0 +1,15 @@
+; RUN: llc -mtriple=x86_64-linux-gnu -O2 < %s
+;
+; What: a volatile load feeding a select is moved under a branch
+; Report: https://github.com/llvm/llvm-project/issues/219814
+; Kind: access-trace
+; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Good: none
+; Origin: collected
+
+define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
+  %v = load volatile i64, ptr %p, align 8
+  %c = icmp eq i64 %x, 0
+  %r = select i1 %c, i64 %v, i64 %y
+  ret i64 %r
+}

@@ -1,0 +1,15 @@
+; RUN: llc -mtriple=x86_64-linux-gnu -O2 < %s
+;
+; What: zext of (bitcast i11 to <11 x i1>) takes lanes 8..10 from the low byte (a value bug, not a memory one)
+; Kind: wrong-code
+; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Good: none
+; Origin: collected
+
+define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
+  %t = trunc i64 %x to i11
+  %m = bitcast i11 %t to <11 x i1>
+  %z = zext <11 x i1> %m to <11 x i8>
+  store <11 x i8> %z, ptr %p, align 1
+  ret i64 0
+}

@@ -1,0 +1,17 @@
+; RUN: llc -mtriple=x86_64-linux-gnu -O2 -mattr=+avx512f,+avx512vl,+avx512bw,+avx512dq < %s
+;
+; What: the scalar store keeps the untruncated width and overwrites the next lane
+; Report: https://github.com/llvm/llvm-project/issues/179489
+; Kind: wrong-code
+; Bad: 22.1.0 22.1.8
+; Good: none
+; Origin: collected
+
+define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {
+  %w = load <4 x i32>, ptr %m, align 4
+  %v = trunc <4 x i32> %w to <4 x i16>
+  call void @llvm.masked.store.v4i16.p0(<4 x i16> %v, ptr %o, i32 2, <4 x i1> <i1 0, i1 0, i1 1, i1 0>)
+  ret void
+}
+
+declare void @llvm.masked.store.v4i16.p0(<4 x i16>, ptr, i32, <4 x i1>)

@@ -1,0 +1,212 @@
+package corpus
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// Shape is a sorted set of traits: the features of a program that could select one path through
+// a compiler over another. Widths, offsets, constants and ordinary arithmetic are not traits.
+// The reducer removes every trait that it can, so those of a reduced program are needed.
+type Shape []string
+
+// Traits that nearly every program has. They tell small programs apart, but trigger nothing alone.
+const (
+	traitLoad   = "load"
+	traitStores = "three-stores"
+)
+
+// ShapeOf returns the traits of f and of the functions that it calls.
+func ShapeOf(f *ir.Func) Shape {
+	funcs, _ := f.Uses()
+	var traits []string
+	stores := 0
+	for _, f := range funcs {
+		for v := range f.Instrs() {
+			traits = appendTraits(traits, v)
+			if v.Op == ir.OpLoad {
+				traits = append(traits, traitLoad)
+			}
+			if v.Op == ir.OpStore {
+				stores++
+			}
+		}
+	}
+	if stores >= 3 {
+		traits = append(traits, traitStores)
+	}
+	return newShape(traits)
+}
+
+func newShape(traits []string) Shape {
+	slices.Sort(traits)
+	return slices.Compact(traits)
+}
+
+func (s Shape) String() string { return strings.Join(s, " ") }
+
+// Covers reports whether s has all the traits of other.
+func (s Shape) Covers(other Shape) bool {
+	return !slices.ContainsFunc(other, func(trait string) bool { return !slices.Contains(s, trait) })
+}
+
+// Common returns the traits that both s and other have.
+func (s Shape) Common(other Shape) Shape {
+	return slices.DeleteFunc(slices.Clone(s), func(trait string) bool { return !slices.Contains(other, trait) })
+}
+
+// HasTrait reports whether the instruction v by itself gives a program that trait.
+func HasTrait(v *ir.Value, trait string) bool { return slices.Contains(appendTraits(nil, v), trait) }
+
+var flagTraits = []struct {
+	flags ir.Flags
+	trait string
+}{
+	{ir.NUW | ir.NSW | ir.Exact | ir.Disjoint | ir.NonNeg | ir.InBounds | ir.SameSign, "poison-flag"},
+	{ir.Volatile, "volatile"},
+	{ir.Weak, "weak"},
+	{ir.SingleThread, "singlethread"},
+	{ir.NonTemporal, "nontemporal"},
+	{ir.Invariant, "invariant"},
+}
+
+func appendTraits(traits []string, v *ir.Value) []string {
+	add := func(trait string) {
+		if trait != "" {
+			traits = append(traits, trait)
+		}
+	}
+	add(opTrait(v.Op))
+	add(atomicTrait(v))
+	add(orderingTrait(v.Ordering))
+	add(indexTrait(v))
+	for _, f := range flagTraits {
+		if v.Has(f.flags) {
+			add(f.trait)
+		}
+	}
+	for _, t := range typesOf(v) {
+		add(laneTrait(t))
+		add(lengthTrait(t))
+	}
+	for i, arg := range v.Args {
+		add(operandTrait(v, i, arg))
+	}
+	return traits
+}
+
+func opTrait(op ir.Op) string {
+	switch op {
+	case ir.OpLoad, ir.OpStore, ir.OpGEP, ir.OpRet, ir.OpUnreachable, ir.OpPhi, ir.OpExtractValue,
+		ir.OpTrunc, ir.OpZExt, ir.OpSExt, ir.OpICmp, ir.OpFAdd, ir.OpFSub, ir.OpFMul,
+		ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpAnd, ir.OpOr, ir.OpXor:
+		return ""
+	case ir.OpBr, ir.OpSwitch:
+		return "branch"
+	case ir.OpLifetimeStart, ir.OpLifetimeEnd:
+		return "lifetime"
+	}
+	return strings.TrimPrefix(op.String(), "experimental.")
+}
+
+// atomicTrait groups the update operations as backends do when they lower them.
+func atomicTrait(v *ir.Value) string {
+	switch rmw := v.RMW; {
+	case v.Ordering != ir.NotAtomic && (v.Op == ir.OpLoad || v.Op == ir.OpStore):
+		return "atomic"
+	case v.Op != ir.OpAtomicRMW, rmw == ir.RMWAdd, rmw == ir.RMWSub:
+		return ""
+	case rmw == ir.RMWXchg:
+		return "xchg"
+	case rmw <= ir.RMWXor:
+		return "bitwise"
+	case rmw <= ir.RMWUMin:
+		return "min-max"
+	case rmw <= ir.RMWUSubSat:
+		return "wrap-sat"
+	case rmw <= ir.RMWFSub:
+		return ""
+	}
+	return "min-max"
+}
+
+func orderingTrait(o ir.Ordering) string {
+	if o > ir.Monotonic {
+		return o.String()
+	}
+	return ""
+}
+
+func indexTrait(v *ir.Value) string {
+	switch {
+	case v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement:
+		if !v.Args[len(v.Args)-1].Op.IsConstant() {
+			return "variable-lane"
+		}
+	case v.Op != ir.OpGEP || v.Type.IsVector():
+	case slices.ContainsFunc(v.Args[1:], func(index *ir.Value) bool { return !index.Op.IsConstant() }):
+		return "variable-index"
+	case len(v.Args) > 1 && v.Args[1].Op == ir.OpConst && v.Args[1].Int64() < 0:
+		return "negative-offset"
+	}
+	return ""
+}
+
+// typesOf lists the types of the data that v works on. Conditions and masks are not data.
+func typesOf(v *ir.Value) []ir.Type {
+	switch {
+	case v.AccessType() != ir.Void:
+		return []ir.Type{v.AccessType()}
+	case v.Op == ir.OpBitcast:
+		return []ir.Type{v.Type, v.Args[0].Type}
+	case v.Type.Lane() == ir.I1:
+		return nil
+	}
+	return []ir.Type{v.Type}
+}
+
+func laneTrait(t ir.Type) string {
+	switch width := t.LaneBits(); {
+	case t.IsAggregate():
+		return "aggregate"
+	case t.Lane() == ir.Half, t.Lane() == ir.BFloat:
+		return t.Lane().String()
+	case t.IsFloat():
+		return "float"
+	case width == 1:
+		return "bool"
+	case width%8 != 0, width&(width-1) != 0:
+		return "odd-width"
+	case width > 64:
+		return "i128"
+	}
+	return ""
+}
+
+func lengthTrait(t ir.Type) string {
+	switch n := t.Lanes(); {
+	case !t.IsVector():
+		return ""
+	case t.IsScalable():
+		return "scalable"
+	case n == 1 || n&(n-1) != 0:
+		return "odd-lanes"
+	}
+	return "vector"
+}
+
+func operandTrait(v *ir.Value, i int, arg *ir.Value) string {
+	switch {
+	case arg.Op == ir.OpGlobal && arg.Global.Aliasee != nil:
+		return "alias"
+	case arg.Op == ir.OpGlobal:
+		return "global"
+	case v.Op == ir.OpInsertElement && i == 0, v.Op == ir.OpShuffleVector && i == 1:
+		return "" // the usual way to start a vector
+	case arg.Op == ir.OpUndef || arg.Op == ir.OpPoison:
+		return "undef"
+	}
+	return ""
+}

@@ -1,0 +1,156 @@
+package corpus_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+func TestCrashSymptoms(t *testing.T) {
+	const trace = " #0 0x7f01 llvm::sys::PrintStackTrace(llvm::raw_ostream&, int) (lib+0x4e)\n #2 0x7f02 (lib+0x4f)\n #4 0x7f03 llvm::Intrinsic::getType(llvm::LLVMContext&)\n"
+	for _, test := range []struct{ detail, log, want string }{
+		{"LLVM ERROR: Cannot select: t7: i64,ch = AtomicLoadUDecWrap<(load store acquire (s64) on %ir.p)> t0, t5, t6", "", "cannot select AtomicLoadUDecWrap"},
+		{"Cannot select: 0x55d0c8: v8bf16,ch = masked_gather<(load unknown-size, align 2), signed scaled offset> 0x55", "", "cannot select masked_gather"},
+		{"Cannot select: t9: v2i64 = sign_extend t4", "", "cannot select sign_extend"},
+		{"Cannot select: t9: v8i16 = X86ISD::PSHUFB t4, t5", "", "cannot select X86ISD::PSHUFB"},
+		{"cannot select: %34:gpr64(s64), %37:gpr(s32) = G_USUBE %9:gpr, %27:gpr (in function: f12)", "", "cannot select G_USUBE"},
+		{"unable to legalize instruction: %3:_(s24) = nuw nusw G_ADD %1:_, %2:_ (in function: f)", "", "unable to legalize instruction G_ADD"},
+		{"unable to legalize instruction: G_STORE %3:_(s24), %0:_(p0) :: (store (s24)) (in function: f)", "", "unable to legalize instruction G_STORE"},
+		{"node 17 of @f3 has type <3 x i24>, not i32", "", "node _ of _ has type _, not _"},
+		{"signal 11", trace, "signal _ in llvm::Intrinsic::getType"},
+		{"Broken function found", "LLVM ERROR: Broken function found\n" + trace, "Broken function found"},
+	} {
+		if got := corpus.Symptom(&oracle.Failure{Rule: oracle.CompilerCrash, Detail: test.detail, Log: test.log}); got != "crash: "+test.want {
+			t.Errorf("%q gives %q, want %q", test.detail, got, test.want)
+		}
+	}
+}
+
+const (
+	holeInRun = `define i8 @f(ptr %p) {
+  %a = getelementptr i8, ptr %p, i64 9
+  %b = getelementptr i8, ptr %p, i64 10
+  store i8 7, ptr %p
+  store i8 8, ptr %a
+  %v = load i8, ptr %a
+  store i8 9, ptr %b
+  ret i8 %v
+}`
+	twoStores = `define void @f(ptr %p) {
+  %a = getelementptr i8, ptr %p, i64 1
+  store i8 7, ptr %p
+  store i8 8, ptr %a
+  ret void
+}`
+)
+
+func mergeFinding(change func(*corpus.Finding)) *corpus.Finding {
+	f := &corpus.Finding{
+		Kind: oracle.WrongCode, Rule: oracle.WrongMemory, Function: "f", Reduced: holeInRun, Unreduced: holeInRun,
+		Subject: corpus.Subject{Class: corpus.LLVMSubject, Version: "22.1.8", Flags: []string{"-mtriple=aarch64-linux-gnu", "-global-isel"}},
+		Blame:   corpus.Blame{Pass: "loadstore-opt"},
+	}
+	change(f)
+	return f
+}
+
+func TestSignaturesAndLabels(t *testing.T) {
+	known, err := corpus.EmbeddedKnown()
+	if err != nil {
+		t.Fatal(err)
+	}
+	const hole = "gisel-merge-closes-hole-in-run"
+	original := mergeFinding(func(*corpus.Finding) {})
+	original.Sign(nil, true)
+	for _, test := range []struct {
+		name          string
+		change        func(*corpus.Finding)
+		sameSignature bool
+		label         string
+	}{
+		{"other widths", func(f *corpus.Finding) { f.Reduced = strings.ReplaceAll(holeInRun, "i8", "i32") }, true, hole},
+		{"other features", func(f *corpus.Finding) { f.Subject.Flags = append(f.Subject.Flags, "-mattr=+lse") }, true, hole},
+		{"a wrong result", func(f *corpus.Finding) { f.Rule = oracle.WrongResult }, true, hole},
+		{"a later build", func(f *corpus.Finding) { f.Subject.Version = "23.0.0git" }, true, hole},
+		{"a good release", func(f *corpus.Finding) { f.Subject.Version = "13.0.1" }, true, ""},
+		{"another shape in that pass", func(f *corpus.Finding) { f.Reduced = twoStores }, false, ""},
+		{"one more trait", func(f *corpus.Finding) { f.Reduced = strings.Replace(holeInRun, "store", "store volatile", 1) }, false, ""},
+		{"another pass", func(f *corpus.Finding) { f.Blame.Pass = "legalizer" }, false, ""},
+		{"another architecture", func(f *corpus.Finding) { f.Subject.Flags[0] = "-mtriple=riscv64-linux-gnu" }, false, ""},
+		{"another kind", func(f *corpus.Finding) { f.Kind, f.Rule = oracle.MemoryOperand, oracle.FalseSize }, false, ""},
+		{"a Go subject", func(f *corpus.Finding) { f.Subject = corpus.Subject{Class: corpus.GoSubject} }, false, ""},
+		{"in the baseline", func(f *corpus.Finding) { f.PreExisting = true }, false, hole},
+	} {
+		f := mergeFinding(test.change)
+		if f.Sign(nil, true); (f.Signature == original.Signature) != test.sameSignature {
+			t.Errorf("%s: signature %q beside %q", test.name, f.Signature, original.Signature)
+		}
+		if f.Sign(known, true); f.KnownBug != test.label {
+			t.Errorf("%s: labelled %q, want %q", test.name, f.KnownBug, test.label)
+		}
+	}
+}
+
+func folderWith(t *testing.T, name, text string) string {
+	dir := t.TempDir()
+	path := filepath.Join(dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+const mergeHeader = "; RUN: llc -mtriple=aarch64-linux-gnu -global-isel < %s\n; Kind: wrong-code\n"
+
+func TestUsersKnownBugs(t *testing.T) {
+	original := mergeFinding(func(*corpus.Finding) {})
+	original.Sign(nil, true)
+	for _, test := range []struct{ file, header, signature string }{
+		{"mine.ll", "", "mine"},
+		{"mine/repro.ll", "; Signature: " + original.Signature + "\n", original.Signature},
+	} {
+		known, err := corpus.LoadKnown(folderWith(t, test.file, mergeHeader+test.header+holeInRun))
+		if err != nil {
+			t.Fatal(err)
+		}
+		same, other := mergeFinding(func(*corpus.Finding) {}), mergeFinding(func(f *corpus.Finding) { f.Reduced = twoStores })
+		same.Sign(known, true)
+		other.Sign(known, true)
+		if same.KnownBug != "mine" || same.Signature != test.signature || !known[0].Matches(same) || other.KnownBug != "" {
+			t.Errorf("%s: labels %q and %q, signature %q", test.file, same.KnownBug, other.KnownBug, same.Signature)
+		}
+	}
+}
+
+func TestBadKnownFolders(t *testing.T) {
+	for dir, want := range map[string]string{
+		filepath.Join(t.TempDir(), "absent"):             "absent",
+		folderWith(t, "bug.ll", holeInRun):               "bug.ll: it needs a comment",
+		folderWith(t, "bug.ll", mergeHeader):             "bug.ll: it has no function",
+		folderWith(t, "bug.ll", mergeHeader+"define !!"): "bug.ll:3:",
+	} {
+		if _, err := corpus.LoadKnown(dir); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got error %v, want one with %q", err, want)
+		}
+	}
+}
+
+func TestEmbeddedBugsAreDescribed(t *testing.T) {
+	known, err := corpus.EmbeddedKnown()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, bug := range known {
+		if bug.What == "" || len(bug.Flags) == 0 || len(bug.Bad) == 0 || slices.ContainsFunc(bug.Bad, func(v string) bool { return slices.Contains(bug.Good, v) }) {
+			t.Errorf("%s needs a RUN line, What, and Bad releases that are not also Good", bug.Name)
+		}
+	}
+}
