@@ -1,0 +1,161 @@
+package triage
+
+import (
+	"context"
+	"slices"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/reduce"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// Failures can only be repeats of each other within a group.
+type groupKey struct {
+	subject     string
+	symptom     string
+	family      string // of the program, where nothing is reduced
+	preExisting bool
+}
+
+// A group holds the causes that one symptom has had on one subject. Triager.mu guards it.
+type group struct {
+	causes []*cause
+	// Failures that no cause explains are all reduced, until they keep turning out to be repeats.
+	unexplained sampler
+	usual       *cause // what the last of them turned out to be
+}
+
+// A cause is what full triage has shown of one signature.
+type cause struct {
+	signature string
+	pass      string       // as the subject names it in a failure; empty if it does not
+	cure      string       // the llc switch
+	needs     corpus.Shape // traits that every sample had, both before and after reduction
+	samples   []sample
+	repeats   sampler
+}
+
+type sample struct {
+	shape corpus.Shape
+	size  int
+}
+
+// resembles reports whether f is as small as a sample of c and has its shape.
+func (c *cause) resembles(f *ir.Func) bool {
+	const slack = 2
+	shape, size := corpus.ShapeOf(f), reduce.Size(f)
+	return slices.ContainsFunc(c.samples, func(s sample) bool { return size <= s.size+slack && slices.Equal(s.shape, shape) })
+}
+
+// A sampler picks ever fewer of a stream of failures.
+type sampler struct{ taken, skipped int }
+
+func (s *sampler) take(gap func(taken int) int) bool {
+	if s.skipped < gap(s.taken) {
+		s.skipped++
+		return false
+	}
+	s.taken, s.skipped = s.taken+1, 0
+	return true
+}
+
+// Of n failures, about ∛n are taken if a cause explains them, and about √n if none does.
+func explainedGap(taken int) int   { return 2 * (taken + 1) * (taken + 1) }
+func unexplainedGap(taken int) int { return taken - 3 }
+
+// A pending failure waits in a batch, gathering evidence.
+type pending struct {
+	Failing
+	group     *group
+	shape     corpus.Shape
+	explained map[*cause]bool // for the causes that it has been tested against
+}
+
+// Batch triages the failures of a campaign. Most of them repeat a cause that has been met, which
+// a few compilations of the whole batch can tell; only the others, and a dwindling sample of the
+// repeats, are reduced.
+func (t *Triager) Batch(ctx context.Context, s Subject, failures []Failing) ([]Result, error) {
+	queue, err := t.enqueue(ctx, s, failures)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]Result, len(queue))
+	for i, p := range queue {
+		if err := t.probe(ctx, s, queue[i:]); err != nil && ctx.Err() == nil {
+			return nil, err
+		}
+		suspect, explained, sampled := t.attribute(p)
+		if suspect != nil && (!sampled || t.opts.NoReduce || ctx.Err() != nil) {
+			results[i] = Result{Signature: suspect.signature, Repeat: true}
+			continue
+		}
+		q := inquiry{Triager: t, subject: s, found: p.Failing}
+		if explained {
+			q.suspect = suspect
+		}
+		if results[i], err = q.run(ctx); err != nil {
+			return nil, err
+		}
+		if results[i].Finding != nil {
+			t.learn(p, &q, results[i].Finding)
+		}
+	}
+	return results, nil
+}
+
+func (t *Triager) enqueue(ctx context.Context, s Subject, failures []Failing) ([]*pending, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	queue := make([]*pending, len(failures))
+	for i, f := range failures {
+		shape := corpus.ShapeOf(f.Case.Func)
+		key := groupKey{subject: s.Name(), symptom: corpus.Symptom(f.Failure)}
+		if t.opts.NoReduce {
+			key.family = shape.Family().String() + f.Failure.Pass
+		}
+		if t.groups[key] == nil {
+			t.groups[key] = new(group)
+		}
+		queue[i] = &pending{Failing: f, group: t.groups[key], shape: shape, explained: map[*cause]bool{}}
+	}
+	return queue, nil
+}
+
+// attribute returns the likeliest cause of p, if its group has any, and whether p is to be reduced all the same.
+func (t *Triager) attribute(p *pending) (suspect *cause, explained, sampled bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, c := range p.group.causes {
+		if p.explained[c] && (suspect == nil || len(c.needs) > len(suspect.needs)) {
+			suspect = c
+		}
+	}
+	// Each step in reducing a hang costs the time limit.
+	if suspect != nil {
+		return suspect, true, suspect.repeats.take(explainedGap) && p.Failure.Rule != oracle.CompilerHang
+	}
+	return p.group.usual, false, p.group.usual == nil || p.group.unexplained.take(unexplainedGap)
+}
+
+func (t *Triager) learn(p *pending, q *inquiry, f *corpus.Finding) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	g, shape := p.group, corpus.ShapeOf(q.best.Case.Func)
+	i := slices.IndexFunc(g.causes, func(c *cause) bool { return c.signature == f.Signature })
+	if i < 0 {
+		// Where there was one surprise there may be more.
+		if g.unexplained = (sampler{}); q.suspect != nil {
+			q.suspect.repeats = sampler{}
+		}
+		i, g.causes = len(g.causes), append(g.causes, &cause{
+			signature: f.Signature, pass: q.best.Failure.Pass, cure: f.Blame.Switch, needs: shape,
+		})
+	}
+	c := g.causes[i]
+	c.needs = c.needs.Common(shape).Common(p.shape)
+	c.samples = append(c.samples, sample{shape, reduce.Size(q.best.Case.Func)})
+	if q.suspect == nil {
+		g.usual = c
+	}
+}

@@ -1,0 +1,180 @@
+// Package triage is the one path from a failure to a finding. It replays the failure alone,
+// reduces it, looks for the pass at fault, and gives it the signature of its cause.
+package triage
+
+import (
+	"context"
+	"sync"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/reduce"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// Subject is what a case failed on. A *llvm.Compiler also has its flags reduced and its passes blamed.
+type Subject interface {
+	Name() string
+	Target() target.Target
+	Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict, error)
+}
+
+// Grapher is a Go subject that can show a case on both sides of one of its passes.
+type Grapher interface {
+	Graphs(c ir.Case, pass string) (before, after corpus.Graph)
+}
+
+// Classified is a Go subject that says what class it is of. Any other is a corpus.GoSubject.
+type Classified interface {
+	Class() corpus.SubjectClass
+}
+
+// Failing is a case with its failure.
+type Failing = reduce.Failing
+
+// Options configure a Triager.
+type Options struct {
+	Known    []*corpus.KnownBug
+	Baseline string // a second llc: findings that fail there too are labelled pre-existing
+	NoReduce bool
+	Seen     []string // the signatures that a results folder already holds
+}
+
+// Result is what became of one failure.
+type Result struct {
+	// Flaky tells that the case did not fail again alone. Nothing else is set then.
+	Flaky     bool
+	Signature string
+	// Repeat tells that the signature was met before, or is among Options.Seen.
+	Repeat bool
+	// Finding is the evidence. It is nil for a repeat that was recognised without it, which the
+	// first result of each signature never is.
+	Finding *corpus.Finding
+}
+
+// A Triager remembers the causes that it has met. It is safe for concurrent use.
+type Triager struct {
+	opts Options
+
+	mu     sync.Mutex
+	seen   map[string]bool
+	groups map[groupKey]*group
+}
+
+// New returns a Triager, which must be closed.
+func New(opts Options) *Triager {
+	t := &Triager{opts: opts, seen: map[string]bool{}, groups: map[groupKey]*group{}}
+	for _, signature := range opts.Seen {
+		t.seen[signature] = true
+	}
+	return t
+}
+
+// Close releases the baseline compilers.
+func (t *Triager) Close() error {
+	return nil
+}
+
+// Triage makes a finding of one failure, however many like it came before. If ctx ends
+// meanwhile, the finding holds what was learned until then.
+func (t *Triager) Triage(ctx context.Context, s Subject, c ir.Case, failure *oracle.Failure) (Result, error) {
+	inq := inquiry{Triager: t, subject: s, found: Failing{Case: c, Failure: failure}}
+	return inq.run(ctx)
+}
+
+// An inquiry is the full triage of one failure.
+type inquiry struct {
+	*Triager
+	subject Subject
+	found   Failing
+	// suspect, if there is one, is the cause that the failure seems to have. The inquiry ends as
+	// soon as reduction bears that out.
+	suspect *cause
+
+	best    Failing
+	reduced bool // to the end
+}
+
+func (q *inquiry) run(ctx context.Context) (Result, error) {
+	q.best = q.found
+	failure, err := checkOne(ctx, q.subject, q.found.Case)
+	if err == nil && failure == nil {
+		return Result{Flaky: true}, nil
+	}
+	if err == nil {
+		q.best.Failure = failure
+	}
+	if err == nil && !q.opts.NoReduce {
+		err = q.reduce(ctx)
+	}
+	if err != nil && ctx.Err() == nil {
+		return Result{}, err
+	}
+	if q.suspect != nil && (ctx.Err() != nil || q.confirms(q.best)) {
+		return Result{Signature: q.suspect.signature, Repeat: true}, nil
+	}
+	f, err := q.finding(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	result := Result{Signature: f.Signature, Repeat: q.seen[f.Signature], Finding: f}
+	q.seen[f.Signature] = true
+	return result, nil
+}
+
+func (q *inquiry) confirms(c Failing) bool {
+	if q.suspect == nil {
+		return false
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.suspect.resembles(c.Case.Func)
+}
+
+func (q *inquiry) reduce(ctx context.Context) (err error) {
+	start := q.best
+	opts := reduce.Options{Same: sameAs(start.Failure), Enough: q.confirms}
+	q.best, err = reduce.Reduce(ctx, q.subject, start, opts)
+	q.reduced = err == nil
+	return err
+}
+
+// sameAs returns the test of whether a failure, which may be nil, is the given one.
+func sameAs(want *oracle.Failure) func(*oracle.Failure) bool {
+	symptom := corpus.Symptom(want)
+	return func(got *oracle.Failure) bool {
+		return got != nil && corpus.Symptom(got) == symptom && (got.Pass == want.Pass || got.Pass == "" || want.Pass == "")
+	}
+}
+
+func checkOne(ctx context.Context, s reduce.Subject, c ir.Case) (*oracle.Failure, error) {
+	verdicts, err := s.Check(ctx, []ir.Case{c})
+	if err != nil {
+		return nil, err
+	}
+	return verdicts[0].Failure, nil
+}
+
+func (q *inquiry) finding(ctx context.Context) (*corpus.Finding, error) {
+	f := q.goFinding()
+	if !q.opts.NoReduce {
+		f.Unreduced = q.found.Case.String()
+	}
+	f.Sign(q.opts.Known, q.reduced || q.found.Case.Func.Line != 0)
+	return f, nil
+}
+
+func (q *inquiry) goFinding() *corpus.Finding {
+	f := corpus.NewFinding(q.best.Case, q.best.Failure)
+	f.Subject = corpus.Subject{Name: q.subject.Name(), Class: corpus.GoSubject, Target: q.subject.Target().Name}
+	if s, ok := q.subject.(Classified); ok {
+		f.Subject.Class = s.Class()
+	}
+	if s, ok := q.subject.(Grapher); ok {
+		f.Before, f.After = s.Graphs(q.best.Case, f.Blame.Pass)
+	}
+	return f
+}
