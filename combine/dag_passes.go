@@ -42,6 +42,7 @@ func DAGPasses() []DAGPass {
 		// A removed load leaves joins that keep an overwritten store alive.
 		tokenFactors,
 		dagPass("dead-stores", oldestFirst, (*graph).removeDeadStore, dag.Store, dag.Lifetime),
+		deadLoads,
 		dagPass("merge-stores", oldestFirst, (*graph).mergeConsecutiveStores, dag.Store),
 		tokenFactors,
 	}
