@@ -31,7 +31,7 @@ func replace(file, old, replacement string) mutant { return mutant{{file, old, r
 
 // allFaults returns the faults in the order of their numbers, then the controls.
 func allFaults() []fault {
-	faults := slices.Concat(mirFaults)
+	faults := slices.Concat(dagMergeFaults, dagChainFaults, dagCombineFaults, dagMaskedFaults, dagControls, mirFaults)
 	slices.SortFunc(faults, func(a, b fault) int {
 		return cmp.Or(cmp.Compare(b.id[0], a.id[0]), cmp.Compare(len(a.id), len(b.id)), cmp.Compare(a.id, b.id))
 	})
