@@ -77,6 +77,7 @@ func (m *machine) cmpXchg(s *step) {
 	}
 	success := old[0] == expected
 	if success && s.flags&ir.Weak != 0 {
+		m.choices.weak = append(m.choices.weak, len(m.choices.options))
 		success = m.choices.choose(2) == 0
 	}
 	if access := &m.trace[len(m.trace)-1]; success {

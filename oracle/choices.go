@@ -5,6 +5,7 @@ package oracle
 type choices struct {
 	script  []int // the options to take at the first points
 	options []int // how many there were at each point that the run met
+	weak    []int // the points at which a weak cmpxchg could fail
 }
 
 func (c *choices) choose(options int) int {

@@ -97,10 +97,10 @@ func signedLess(a, b ir.Uint128, width int) bool {
 }
 
 func shift(op ir.Op, width int, a ir.Uint128, n int) ir.Uint128 {
-	switch {
-	case op == ir.OpShl:
+	switch op {
+	case ir.OpShl:
 		return a.Shl(n)
-	case op == ir.OpAShr:
+	case ir.OpAShr:
 		return a.Shr(n).SignExtend(width - n)
 	}
 	return a.Shr(n)

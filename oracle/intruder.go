@@ -90,7 +90,7 @@ func (run *Run) judgeIntrusion(after *Program, how Rules, second intruder) *Fail
 	m.run()
 	got := m.view()
 	second.countdown = -1
-	failure, _ := run.search(nil, &second, func(want *Run) *Failure {
+	failure := run.search(&second, func(want *Run) *Failure {
 		if !want.Outcome.canShare(second.address) {
 			return nil
 		}

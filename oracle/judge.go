@@ -52,10 +52,9 @@ func (run *Run) judge(after *Program, how Rules, variant int) *Failure {
 	if failure := run.finish(m); failure != nil {
 		return failure
 	}
-	if options := m.choices.options; len(options) > 0 {
-		// The transformed program has choices of its own, such as a cmpxchg made weak.
-		point := variant % len(options)
-		if failure := run.judgeVariant(after, how, append(make([]int, point), options[point]-1)); failure != nil {
+	if weak := m.choices.weak; len(weak) > 0 {
+		// A cmpxchg that has been made weak shows only when it fails.
+		if failure := run.judgeVariant(after, how, append(make([]int, weak[variant%len(weak)]), 1)); failure != nil {
 			return failure
 		}
 	}
@@ -94,7 +93,7 @@ func (run *Run) start(after *Program, how Rules, variant int) *machine {
 func (run *Run) finish(m *machine) *Failure {
 	m.run()
 	got := m.view()
-	failure := run.allows(func(want *Run) *Failure {
+	failure := run.allows(&got, func(want *Run) *Failure {
 		failure := m.stopFailure(want.Outcome)
 		if failure == nil && m.stopped == nil {
 			if failure = compareValues(want.Outcome, &got, !m.strict); failure == nil {

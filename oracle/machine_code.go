@@ -32,7 +32,7 @@ func (r *Reference) JudgeMachine(run int, seen Observation) *Failure {
 		got.Memory[i] = original.Outcome.Memory[i]
 		got.Memory[i].Bytes, got.Memory[i].Unknown = bytes, nil
 	}
-	failure := original.allows(func(want *Run) *Failure {
+	failure := original.allows(&got, func(want *Run) *Failure {
 		failure := want.judgeObservation(seen, &got)
 		if failure != nil {
 			failure.Expected = want.Outcome

@@ -7,10 +7,6 @@ import (
 	"github.com/memfuzz/memfuzz/target"
 )
 
-// maxAlternatives bounds the search among the outcomes that an original may have.
-// Past it the input is given the benefit of the doubt.
-const maxAlternatives = 1024
-
 // Reference is an original program with what it does on its inputs: the standard that
 // transformed programs are held to. It is not safe for concurrent use.
 type Reference struct {
@@ -103,56 +99,6 @@ func (p *Program) mayExposeAddresses() bool {
 
 func namesGlobal(v *ir.Value) bool {
 	return v != nil && (v.Global != nil || slices.ContainsFunc(v.Args, namesGlobal))
-}
-
-// allows reports nil if check accepts any outcome that the original may have on run's input,
-// and otherwise the mildest failure that check gave.
-func (run *Run) allows(check func(*Run) *Failure) *Failure {
-	mildest := check(run)
-	if mildest == nil || len(run.options) == 0 {
-		return mildest
-	}
-	script, _ := (&choices{options: run.options}).next()
-	failure, decided := run.search(script, nil, check)
-	switch {
-	case !decided || failure == nil:
-		return nil
-	case mildest.Rule.Kind().Outranks(failure.Rule.Kind()):
-		return failure
-	}
-	return mildest
-}
-
-// search runs the original in each way from script on, until check accepts one.
-// It is undecided if one of those runs is undefined, or if there are too many.
-func (run *Run) search(script []int, second *intruder, check func(*Run) *Failure) (mildest *Failure, decided bool) {
-	for range maxAlternatives {
-		m := newMachine(run.program, run.Input)
-		m.choices.script = script
-		if second != nil {
-			m.intruder = new(*second)
-		}
-		m.run()
-		other, more := *run, false
-		other.Outcome, other.written, other.pointers = m.outcome(), bytesOf(m.trace, isWrite), slices.Clone(m.pointers)
-		script, more = m.choices.next()
-		stopped := m.stopped
-		m.release()
-		if stopped != nil {
-			return nil, false
-		}
-		failure := check(&other)
-		if failure == nil {
-			return nil, true
-		}
-		if mildest == nil || mildest.Rule.Kind().Outranks(failure.Rule.Kind()) {
-			mildest = failure
-		}
-		if !more {
-			return mildest, true
-		}
-	}
-	return nil, false
 }
 
 // blame completes a failure with its evidence, the original's side of it unless it has that already.

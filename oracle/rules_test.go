@@ -146,25 +146,25 @@ func TestTracesMustRefine(t *testing.T) {
 	})
 }
 
-// loop is a cmpxchg loop that adds one; again says where a failed attempt goes, and with which guess.
-func loop(retry, nextGuess, ordering string) string {
+// loop is a cmpxchg loop that adds one; it ends when done holds, and else goes on with nextGuess.
+func loop(done, nextGuess string) string {
 	return `br label %s; s:; %first = load i64, ptr %p; br label %l
 		l:; %guess = phi i64 [ %first, %s ], [ ` + nextGuess + `, %l ]; %new = add i64 %guess, 1
-		%c = cmpxchg ptr %p, i64 %guess, i64 %new ` + ordering + ` monotonic
+		%c = cmpxchg ptr %p, i64 %guess, i64 %new monotonic monotonic
 		%r = extractvalue { i64, i1 } %c, 0; %ok = extractvalue { i64, i1 } %c, 1
-		br i1 ` + retry + `, label %e, label %l; e:`
+		br i1 ` + done + `, label %e, label %l; e:`
 }
 
 func TestExpandedAtomicsAreJudgedByEffect(t *testing.T) {
 	const releasing = "%r = atomicrmw add ptr %p, i64 1 release"
 	checkTransforms(t, oracle.ExpandedAtomics, []transformTest{
-		{"a loop", addOne, loop("%ok", "%r", "monotonic"), ""},
-		{"a loop that never retries", addOne, loop("true", "%r", "monotonic"), oracle.Interference},
-		{"a loop that keeps its stale guess", addOne, loop("%ok", "%guess", "monotonic"), oracle.Interference},
-		{"a loop with a weaker ordering", releasing, loop("%ok", "%r", "monotonic"), oracle.AtomicChanged},
-		{"a fence in place of the ordering", releasing, "fence release; " + loop("%ok", "%r", "monotonic"), ""},
-		{"the fence on the wrong side", releasing, loop("%ok", "%r", "monotonic") + "; fence release", oracle.AtomicChanged},
-		{"a loop that is not volatile", "%r = atomicrmw volatile add ptr %p, i64 1 monotonic", loop("%ok", "%r", "monotonic"), oracle.AtomicChanged},
+		{"a loop", addOne, loop("%ok", "%r"), ""},
+		{"a loop that never retries", addOne, loop("true", "%r"), oracle.Interference},
+		{"a loop that keeps its stale guess", addOne, loop("%ok", "%guess"), oracle.Interference},
+		{"a loop with a weaker ordering", releasing, loop("%ok", "%r"), oracle.AtomicChanged},
+		{"a fence in place of the ordering", releasing, "fence release; " + loop("%ok", "%r"), ""},
+		{"the fence on the wrong side", releasing, loop("%ok", "%r") + "; fence release", oracle.AtomicChanged},
+		{"a loop that is not volatile", "%r = atomicrmw volatile add ptr %p, i64 1 monotonic", loop("%ok", "%r"), oracle.AtomicChanged},
 		{"a load and a store", addOne, "%r = load i64, ptr %p; %n = add i64 %r, 1; store i64 %n, ptr %p", oracle.AtomicChanged},
 		{
 			"one update in two steps", "%o = atomicrmw add ptr %p, i8 2 monotonic",

@@ -1,0 +1,117 @@
+package oracle
+
+import "slices"
+
+// maxAlternatives bounds the search among the outcomes that an original may have.
+// Past it the input is given the benefit of the doubt.
+const maxAlternatives = 1024
+
+// allows returns nil if check accepts any outcome that the original may have on run's input,
+// and otherwise the mildest failure that check gave. got is the outcome that check compares with.
+func (run *Run) allows(got *Outcome, check func(*Run) *Failure) *Failure {
+	failure := check(run)
+	if failure == nil || len(run.options) == 0 {
+		return failure
+	}
+	nearest, ok := run.approach(got)
+	if !ok {
+		return nil
+	}
+	if failure = milder(check(nearest), failure); failure == nil {
+		return nil
+	}
+	ways := 1
+	for _, options := range run.options {
+		if ways *= options; ways > maxAlternatives {
+			return nil
+		}
+	}
+	return milder(failure, run.search(nil, check))
+}
+
+// milder returns the failure of the lesser kind, a if they are equal, and nil if either is.
+func milder(a, b *Failure) *Failure {
+	if b == nil || a != nil && a.Rule.Kind().Outranks(b.Rule.Kind()) {
+		return b
+	}
+	return a
+}
+
+// approach settles the original's choices one by one, each so that the outcome comes nearest to got.
+// Choices seldom affect each other, so this finds in a few runs what a full search finds in thousands.
+func (run *Run) approach(got *Outcome) (nearest *Run, defined bool) {
+	nearest, least := run, distance(run.Outcome, got)
+	var settled []int
+	for runs := 0; len(settled) < len(nearest.options) && least > 0 && runs < maxAlternatives; {
+		best, options := 0, nearest.options[len(settled)]
+		for option := 1; option < options && least > 0; option++ {
+			other, defined := run.rerun(append(settled, option), nil)
+			if !defined {
+				return nil, false
+			}
+			if d := distance(other.Outcome, got); d < least {
+				nearest, least, best = other, d, option
+			}
+			runs++
+		}
+		settled = append(settled, best)
+	}
+	return nearest, true
+}
+
+// distance counts the bytes and result words in which got does not refine want.
+func distance(want, got *Outcome) (n int) {
+	for i, object := range want.Memory[:min(len(want.Memory), len(got.Memory))] {
+		for at, b := range object.Bytes {
+			if b != got.Memory[i].Bytes[at] && !refines(object.byteAt(at), got.Memory[i].byteAt(at)) {
+				n++
+			}
+		}
+	}
+	for i, w := range want.Result[:min(len(want.Result), len(got.Result))] {
+		if !refines(w, got.Result[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// search runs the original in every way until check accepts one, and returns the mildest failure.
+// It returns nil too if one of those runs is undefined, or if there are too many.
+func (run *Run) search(second *intruder, check func(*Run) *Failure) (mildest *Failure) {
+	var script []int
+	for range maxAlternatives {
+		other, defined := run.rerun(script, second)
+		if !defined {
+			return nil
+		}
+		failure := check(other)
+		if failure == nil {
+			return nil
+		}
+		if mildest == nil {
+			mildest = failure
+		}
+		mildest = milder(mildest, failure)
+		var more bool
+		if script, more = (&choices{script: script, options: other.options}).next(); !more {
+			return mildest
+		}
+	}
+	return nil
+}
+
+// rerun runs the original again with other choices, and with a second thread if there is one.
+func (run *Run) rerun(script []int, second *intruder) (other *Run, defined bool) {
+	m := newMachine(run.program, run.Input)
+	defer m.release()
+	m.choices.script = script
+	if second != nil {
+		m.intruder = new(*second)
+	}
+	m.run()
+	other = new(*run)
+	other.Outcome, other.options = m.outcome(), m.choices.options
+	other.written, other.pointers = bytesOf(m.trace, isWrite), slices.Clone(m.pointers)
+	return other, m.stopped == nil
+}
