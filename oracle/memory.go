@@ -87,7 +87,7 @@ func (m *machine) origin(pointer Word) int {
 }
 
 func (m *machine) notePointer(v *ir.Value, pointer Word) {
-	if pointer.isKnown() && len(m.pointers) < maxTrace {
+	if m.stopped == nil && pointer.isKnown() && len(m.pointers) < maxTrace {
 		seen := pointerSeen{value: v, address: pointer.Bits.Lo}
 		if i := m.origin(pointer); i >= 0 {
 			seen.from, seen.to = m.objects[i].from, m.objects[i].to

@@ -35,6 +35,7 @@ type machine struct {
 	stopped  *Undecided
 	choices  choices
 	intruder *intruder
+	watcher  func(*ir.Value, []Word)
 	spoiled  *step // its result is inverted, to learn whether anything needs it
 
 	// against is the original's run, if this is a run of a transformed program.
@@ -131,16 +132,18 @@ func (m *machine) execute(r *routine) reg {
 		}
 		switch s.op {
 		case ir.OpRet:
-			if len(s.args) == 0 {
+			if m.show(s); len(s.args) == 0 {
 				return reg{}
 			}
 			return s.args[0]
 		case ir.OpBr, ir.OpSwitch:
 			next = m.labels[s.targets[m.branch(s)]]
+			m.show(s)
 		default:
 			if m.perform(s); s == m.spoiled && s.dst.n > 0 {
 				m.spoil(s)
 			}
+			m.show(s)
 			if s.dst.typ == ir.Ptr && s.instr != nil && m.against == nil {
 				m.notePointer(s.instr, m.words[s.dst.at])
 			}

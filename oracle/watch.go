@@ -1,0 +1,29 @@
+package oracle
+
+import "github.com/memfuzz/memfuzz/ir"
+
+// Watch is Run for a program made by FromIR, and calls watcher after each instruction with its result,
+// which is valid only during that call. An instruction that takes several steps may be shown
+// more than once, the last time complete; a load of an aggregate is not shown. A parameter is
+// shown if it has attributes. Only the low 64 bits of a pointer are its address.
+func (p *Program) Watch(in ir.Input, watcher func(v *ir.Value, result []Word)) (*Outcome, error) {
+	m := newMachine(p, in)
+	defer m.release()
+	m.watcher = watcher
+	if m.run(); m.stopped != nil {
+		return nil, m.stopped
+	}
+	return m.outcome(), nil
+}
+
+func (m *machine) show(s *step) {
+	if m.watcher != nil {
+		m.showResult(s)
+	}
+}
+
+func (m *machine) showResult(s *step) {
+	if m.stopped == nil && s.instr != nil && s.dst.typ == s.instr.Type {
+		m.watcher(s.instr, m.reg(s.dst))
+	}
+}
