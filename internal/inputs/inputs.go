@@ -1,0 +1,169 @@
+// Package inputs finds inputs on which a user's function is defined, and which are likely to
+// show a fault in its compiled code.
+//
+// It draws inputs in several styles, and runs each while recording how every value came about.
+// That record lets it solve backwards for an argument or for bytes of memory: to repair an
+// input that is undefined, and to steer a defined one towards what no input has done yet.
+package inputs
+
+import (
+	"cmp"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+const (
+	// maxWork bounds a search, in instructions run; it comes to about a second.
+	maxWork    = 4_000_000
+	maxRepairs = 48
+)
+
+// Find returns the recorded inputs of c that are defined, and after them inputs of its own,
+// up to n in all. They depend only on the arguments. If it finds none, the error is an *oracle.Undecided.
+func Find(c ir.Case, t target.Target, seed uint64, n int) ([]ir.Input, error) {
+	program, err := oracle.FromIR(c.Func, t)
+	if err != nil {
+		return nil, err
+	}
+	s := newSearch(c.Func, program, t.Layout, seed)
+	var inputs []ir.Input
+	for _, in := range c.Inputs {
+		if _, err := program.Run(in); err == nil {
+			inputs = append(inputs, in)
+		}
+	}
+	if room := n - len(inputs); room > 0 {
+		s.explore(room)
+		inputs = append(inputs, s.best(room)...)
+	}
+	if len(inputs) == 0 {
+		return nil, cmp.Or(s.obstacle, &oracle.Undecided{Reason: "has no input"})
+	}
+	return inputs, nil
+}
+
+type search struct {
+	f       *ir.Func
+	program *oracle.Program
+	layout  ir.Layout
+	rng     *rand.Rand
+	// constants holds the integers that the program mentions.
+	constants []ir.Uint128
+
+	found   []candidate
+	known   map[uint64]bool // the hashes of found
+	covered map[feature]bool
+	tries   map[*ir.Value]int // at steering each instruction
+	// obstacle is why the first draft that could not be repaired proves nothing.
+	obstacle *oracle.Undecided
+	work     int
+}
+
+type candidate struct {
+	roomy   *draft // steering starts from this, which has space around what is accessed
+	trimmed ir.Input
+	isNovel bool
+}
+
+func newSearch(f *ir.Func, program *oracle.Program, layout ir.Layout, seed uint64) *search {
+	return &search{
+		f: f, program: program, layout: layout, rng: rand.New(rand.NewPCG(seed, 0x1297)), constants: constantsOf(f),
+		known: map[uint64]bool{}, covered: map[feature]bool{}, tries: map[*ir.Value]int{},
+	}
+}
+
+func (s *search) explore(n int) {
+	drawn := n - n*3/8
+	for i := 0; i < max(4*n, 64) && len(s.found) < drawn && (s.work < maxWork/2 || len(s.found) == 0 && s.work < maxWork); i++ {
+		style := s.styleFor(i)
+		s.consider(s.draw(style), style)
+	}
+	for i := 0; i < 6*n && len(s.found) > 0 && s.work < maxWork; i++ {
+		d := s.parent().clone()
+		if s.steer(s.run(d)) {
+			s.consider(d, style{atGuard: s.oneIn(2)})
+		}
+	}
+}
+
+// parent prefers inputs that did something new, since they may lead further.
+func (s *search) parent() *draft {
+	c := pick(s.rng, s.found)
+	for i := 0; i < 8 && !c.isNovel; i++ {
+		c = pick(s.rng, s.found)
+	}
+	return c.roomy
+}
+
+// consider repairs d, and keeps it if it is then defined and differs from the others.
+func (s *search) consider(d *draft, style style) {
+	r := s.run(d)
+	for i := 0; r.stopped != nil && i < maxRepairs && s.work < maxWork && s.repair(r); i++ {
+		r = s.run(d)
+	}
+	if r.stopped != nil {
+		s.obstacle = cmp.Or(s.obstacle, r.stopped)
+		return
+	}
+	if style.ordinaryFloats {
+		r = s.improve(r, s.loadOrdinaryFloats)
+	}
+	for i := 0; style.avoidsPoison && r.firstPoison != nil && i < 4; i++ {
+		r = s.improve(r, func(r *record) bool { return s.curePoison(r, r.firstPoison) })
+	}
+	if s.mayBreakAliasPromises(r) {
+		s.obstacle = cmp.Or(s.obstacle, &oracle.Undecided{Reason: "undefined: accesses overlap that are promised not to"})
+		return
+	}
+	trimmed := s.trim(r, style.atGuard)
+	if hash := trimmed.hash(); !s.known[hash] {
+		s.known[hash] = true
+		s.found = append(s.found, candidate{roomy: r.draft, trimmed: trimmed.Input, isNovel: s.cover(r)})
+	}
+}
+
+// improve makes a change to a defined draft, and undoes it if that is then undefined.
+func (s *search) improve(r *record, change func(*record) bool) *record {
+	before := r.draft.clone()
+	if !change(r) {
+		return r
+	}
+	if after := s.run(r.draft); after.stopped == nil {
+		return after
+	}
+	return s.run(before)
+}
+
+// best returns up to n of the inputs found, in their order; those that did nothing new make way.
+func (s *search) best(n int) (inputs []ir.Input) {
+	isPlain := func(c candidate) bool { return !c.isNovel }
+	plain := n - len(slices.DeleteFunc(slices.Clone(s.found), isPlain))
+	for _, c := range s.found {
+		if isPlain(c) {
+			plain--
+		}
+		if len(inputs) < n && (c.isNovel || plain >= 0) {
+			inputs = append(inputs, c.trimmed)
+		}
+	}
+	return inputs
+}
+
+func (s *search) run(d *draft) *record {
+	r := newRecord(s.f, d)
+	outcome, err := s.program.Watch(d.Input, r.note)
+	if r.outcome = outcome; err != nil {
+		r.stopped, _ = errors.AsType[*oracle.Undecided](err)
+	}
+	s.work += r.cost + d.size()/64
+	return r
+}
+
+func (s *search) oneIn(n int) bool { return s.rng.IntN(n) == 0 }
+
+func pick[T any](rng *rand.Rand, from []T) T { return from[rng.IntN(len(from))] }

@@ -1,0 +1,217 @@
+package inputs
+
+import (
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// event is one execution of an instruction, or an argument or constant as it was used.
+type event struct {
+	v     *ir.Value
+	words []oracle.Word // nil for a constant
+	args  []*event
+	// copyOf is the event whose value this one passes on: through a phi, a call, or a store and a load.
+	copyOf *event
+	// The input itself holds the value of an argument, in argument, and of a load from address.
+	argument []ir.Uint128
+	address  uint64
+	// isFree tells whether the input has a say in the value.
+	isFree bool
+}
+
+// lane returns a word of the value, or the only one of a scalar. It is 0 where that is not known.
+func (e *event) lane(i int) ir.Uint128 {
+	switch {
+	case len(e.words) > 0:
+		bits := e.words[min(i, len(e.words)-1)].Bits
+		if e.v.Type.IsPtr() {
+			bits.Hi = 0
+		}
+		return bits
+	case e.v.Op.IsConstant() && e.v.Type.IsVector():
+		return e.v.Member(min(i, e.v.Type.Lanes()-1)).Bits
+	}
+	return e.v.Bits
+}
+
+func (e *event) hasUnknown() bool {
+	return e.v.Op == ir.OpUndef || e.v.Op == ir.OpPoison ||
+		slices.ContainsFunc(e.words, func(w oracle.Word) bool { return !w.Unknown.IsZero() })
+}
+
+// operand returns the event of one of the instruction's Args.
+func (e *event) operand(arg *ir.Value) *event { return e.args[slices.Index(e.v.Args, arg)] }
+
+// record is one run of a draft.
+type record struct {
+	draft   *draft
+	outcome *oracle.Outcome
+	stopped *oracle.Undecided
+	events  []*event
+	cost    int
+	// firstPoison is the first event that made poison from known operands; poisons counts those.
+	firstPoison *event
+	poisons     int
+
+	latest map[*ir.Value]*event
+	// lastExit is the latest terminator, and lastTest the latest branch on something free.
+	lastExit, lastTest *event
+	stored             map[uint64]*event // the value last stored at each address
+	copies             []copied
+	calls              []*ir.Value
+}
+
+// copied is a memcpy, or the copy that is made of a byval argument.
+type copied struct{ to, from, size uint64 }
+
+func newRecord(f *ir.Func, d *draft) *record {
+	r := &record{draft: d, latest: make(map[*ir.Value]*event, f.NumValues()), stored: map[uint64]*event{}, cost: f.NumValues()}
+	for i, param := range f.Params {
+		e := &event{v: param, argument: d.Args[i], isFree: true}
+		for _, bits := range d.Args[i] {
+			e.words = append(e.words, oracle.Word{Bits: bits})
+		}
+		r.latest[param] = e
+	}
+	funcs, _ := f.Uses()
+	for _, fn := range funcs {
+		for v := range fn.Instrs() {
+			if v.Op == ir.OpCall {
+				r.calls = append(r.calls, v)
+			}
+		}
+	}
+	return r
+}
+
+// eventOf returns the latest event of v. A callee's parameter is taken for the argument
+// of a call that could have been made, since the oracle shows a call only when it returns.
+func (r *record) eventOf(v *ir.Value) *event {
+	e := r.latest[v]
+	if e != nil && (v.Op != ir.OpParam || e.argument != nil) {
+		return e
+	}
+	if v.Op == ir.OpParam {
+		for _, call := range slices.Backward(r.calls) {
+			if i := slices.Index(call.Callee.Params, v); i >= 0 && r.latest[call.Args[i]] != nil {
+				return r.latest[call.Args[i]]
+			}
+		}
+	}
+	if e == nil {
+		e = &event{v: v}
+		if v.Op.IsConstant() {
+			r.latest[v] = e
+		}
+	}
+	return e
+}
+
+// begin returns the event of v with its operands as they are now.
+func (r *record) begin(v *ir.Value) *event {
+	e := &event{v: v}
+	if v.Op == ir.OpPhi {
+		for i, from := range v.Targets {
+			if from.Terminator() == r.lastExit.v {
+				e.copyOf = r.eventOf(v.Args[i])
+			}
+		}
+		return e
+	}
+	e.args = make([]*event, len(v.Args))
+	for i, arg := range v.Args {
+		e.args[i] = r.eventOf(arg)
+		e.isFree = e.isFree || e.args[i].isFree
+	}
+	return e
+}
+
+// note is the oracle's watcher.
+func (r *record) note(v *ir.Value, result []oracle.Word) {
+	e := r.begin(v)
+	e.words = slices.Clone(result)
+	r.cost += 1 + len(result)/4
+	switch {
+	case v.Op == ir.OpParam:
+		r.noteParam(e)
+	case v.Op == ir.OpCall && len(result) > 0:
+		e.copyOf = r.lastExit.args[0]
+	case v.Op.IsTerminator():
+		if r.lastExit = e; e.isFree && v.Op != ir.OpRet {
+			r.lastTest = e
+		}
+	case v.Pointer() != nil:
+		r.noteAccess(e)
+	}
+	if e.copyOf != nil {
+		e.isFree = e.copyOf.isFree
+	}
+	if e.isFree && e.makesPoison() {
+		if r.poisons++; r.firstPoison == nil {
+			r.firstPoison = e
+		}
+	}
+	r.latest[v], r.events = e, append(r.events, e)
+}
+
+func (e *event) makesPoison() bool {
+	return e.v.Op.IsPure() && e.hasUnknown() && !slices.ContainsFunc(e.args, (*event).hasUnknown) && e.v.Op != ir.OpShuffleVector ||
+		e.v.Attrs != nil && e.address != 0 && e.v.Op == ir.OpLoad && e.hasUnknown()
+}
+
+func (r *record) noteParam(e *event) {
+	given := r.eventOf(e.v)
+	if byVal := e.v.Attrs.ByVal; byVal != ir.Void {
+		r.copies = append(r.copies, copied{e.lane(0).Lo, given.lane(0).Lo, uint64(r.draft.layout.Stride(byVal))})
+		e.argument = []ir.Uint128{} // it stands for the parameter from now on, but is not free
+		return
+	}
+	e.copyOf, e.argument = given, given.argument
+}
+
+func (r *record) noteAccess(e *event) {
+	v := e.v
+	address := e.operand(v.Pointer()).lane(0).Lo
+	switch v.Op {
+	case ir.OpStore:
+		r.stored[address] = e.args[0]
+	case ir.OpMemCpy, ir.OpMemMove:
+		const remembered = 16
+		r.copies = append(r.copies[max(0, len(r.copies)-remembered):], copied{address, e.args[1].lane(0).Lo, e.args[2].lane(0).Lo})
+	case ir.OpLoad, ir.OpAtomicRMW, ir.OpCmpXchg, ir.OpMaskedLoad, ir.OpVPLoad, ir.OpExpandLoad:
+		for _, c := range slices.Backward(r.copies) {
+			if r.stored[address] == nil && address-c.to < c.size {
+				address += c.from - c.to
+			}
+		}
+		stored, layout := r.stored[address], r.draft.layout
+		if stored != nil && address != 0 && v.Op == ir.OpLoad && len(stored.words) <= len(e.words) && layout.LaneBits(stored.v.Type) == layout.LaneBits(v.Type) {
+			e.copyOf = stored
+		} else if _, _, e.isFree = r.draft.Locate(address); e.isFree {
+			e.address = address
+		}
+	}
+}
+
+// setMemory makes the input hold want where a load found one of its lanes.
+func (r *record) setMemory(load *event, lane int, want ir.Uint128) bool {
+	d, t := r.draft, load.v.AccessType()
+	bits, lanes := d.layout.LaneBits(t), d.layout.Lanes(t)
+	if lane >= lanes || bits > 128 {
+		return false
+	}
+	if bits%8 == 0 {
+		bytes := d.bytesAt(load.address+uint64(lane*bits/8), bits/8)
+		d.put(bytes, want)
+		return bytes != nil
+	}
+	bytes := d.bytesAt(load.address, d.layout.StoreSize(t))
+	d.put(bytes, replaceBits(d.get(bytes), d.significance(lane, lanes)*bits, bits, want).Trunc(lanes*bits))
+	return bytes != nil
+}
+
+func replaceBits(in ir.Uint128, at, bits int, with ir.Uint128) ir.Uint128 {
+	return in.AndNot(ir.Ones(bits).Shl(at)).Or(with.Trunc(bits).Shl(at))
+}
