@@ -14,6 +14,8 @@ type Observation struct {
 	// Result and Memory are as in Outcome.
 	Result []ir.Uint128
 	Memory [][]byte
+	// Stray is the address of a byte outside the objects that has changed, or 0.
+	Stray uint64
 	// Trace lists the reads and writes of the objects in Memory, at the addresses that the Outcome
 	// gives those objects. The pieces that one instruction moves in one direction are one access.
 	// It is judged only if Traced is set.
@@ -51,6 +53,8 @@ func (run *Run) judgeObservation(seen Observation, got *Outcome) *Failure {
 		return &Failure{Rule: NeverEnds, Detail: "the compiled code never ends"}
 	case seen.Fault != "":
 		return &Failure{Rule: Fault, Detail: "the compiled code dies with " + seen.Fault}
+	case seen.Stray != 0:
+		return &Failure{Rule: WrongMemory, Detail: "the byte at " + run.Outcome.Place(seen.Stray) + " has changed, outside any object"}
 	}
 	if failure := compareValues(run.Outcome, got, false); failure != nil || !seen.Traced {
 		return failure

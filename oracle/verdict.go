@@ -77,6 +77,8 @@ type Verdict struct {
 	SkipDetail string
 	// Probed lists the transforms whose effect on this case was looked at; Changed, those that had one.
 	Probed, Changed []string
+	// Fingerprint is equal for cases whose compiled code makes the same kinds of access; 0 if unknown.
+	Fingerprint uint64
 }
 
 // Failure is a broken rule, with the evidence.

@@ -1,0 +1,140 @@
+// Package driver writes the program that runs code under test, as LLVM IR, and talks to it.
+//
+// The program is freestanding, so it needs no C library or cross compiler. It has three parts:
+// the core, which obeys a script on its standard input; a caller for each signature; and the
+// libraries, which hold the routines that llc's code calls. All are spelled with typed
+// pointers, which every release reads.
+package driver
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+	"text/template"
+
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// The arena is a section at a fixed address. It holds the external globals, then the mailbox
+// through which arguments and results pass, and then a window for each object between guard pages.
+const (
+	page        = 0x10000 // the largest on any target
+	mailboxSize = 2 * page
+	mailbox     = 0x2ffd_0000
+	imageBase   = 0x1000_0000
+	maxChunk    = 32 << 20
+)
+
+// Externals is where to put the globals that a function does not define. MaxVariables bytes fit.
+const Externals = mailbox - MaxVariables
+
+// The driver announces events to the tracer by storing to these addresses.
+const (
+	MarkBegin = mailbox + mailboxSize - 1 - iota // a traced call starts
+	MarkEnd                                      // it has returned
+	MarkFlush                                    // the trace must be written out
+)
+
+// The addresses of objects and variables lie in this range, and those of the stack do not.
+const (
+	DataStart = imageBase
+	DataEnd   = 0x3040_0000
+)
+
+// Symbols of the driver's that others need.
+const (
+	// FirstTraced is the first function whose accesses count: the core and the callers precede it.
+	FirstTraced = "memfuzz.mark"
+	// Lacking stands in for the routines that no library has. It exits with LackingStatus.
+	Lacking = "memfuzz.lacking"
+)
+
+// LackingStatus is the exit status after a call to a routine that no library has.
+const LackingStatus = 77
+
+// LinkFlags returns the flags for ld.lld.
+func LinkFlags() []string {
+	return []string{
+		"--threads=1", "-static", "--entry=_start", "-O0",
+		fmt.Sprintf("--image-base=%#x", imageBase), fmt.Sprintf("--section-start=.arena=%#x", Externals),
+	}
+}
+
+//go:embed ll/*.ll
+var sources embed.FS
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"words":    strings.Fields,
+	"ints":     func(n ...int) []int { return n },
+	"add":      func(a, b int) int { return a + b },
+	"mul":      func(a, b int) int { return a * b },
+	"cast":     cast,
+	"variants": variants,
+}).ParseFS(sources, "ll/*.ll"))
+
+// cast returns the instruction that converts between two integer widths; extend is zext or sext.
+func cast(extend string, from, to int) string {
+	switch {
+	case from < to:
+		return extend
+	case from > to:
+		return "trunc"
+	}
+	return "bitcast"
+}
+
+// abi is what the templates know of a target.
+type abi struct {
+	target.Target
+	Word   string // the integer type as wide as a pointer
+	System system
+}
+
+func abiOf(t target.Target) abi {
+	system, ok := systems[t.Arch]
+	if !ok {
+		panic("driver: no system-call stub for " + t.Arch)
+	}
+	return abi{Target: t, Word: t.Layout.IntPtr().String(), System: system}
+}
+
+// Result spells an unsigned integer result, extended as llc expects of a library routine.
+func (a abi) Result(bits int) string {
+	switch {
+	case bits == 32 && (a.Arch == "riscv64" || a.Arch == "mips64" || a.Arch == "loongarch64"):
+		return "signext i32"
+	case bits < a.Layout.PtrBits:
+		return fmt.Sprintf("zeroext i%d", bits)
+	}
+	return fmt.Sprintf("i%d", bits)
+}
+
+func expand[T any](file string, data T) []byte {
+	var text strings.Builder
+	if err := templates.ExecuteTemplate(&text, file+".ll", data); err != nil {
+		panic("driver: " + err.Error())
+	}
+	return []byte(text.String())
+}
+
+// Core returns the module with the program's entry point.
+func Core(t target.Target) []byte {
+	type span struct{ Start, Size uint64 }
+	guards := make([]span, 0, ir.MaxObjects+1)
+	end := uint64(mailbox + mailboxSize)
+	for i := range ir.MaxObjects {
+		guards = append(guards, span{end, ir.ObjectEnd(i) - ir.MaxObjectSize - end})
+		end = ir.ObjectEnd(i)
+	}
+	guards = append(guards, span{end, DataEnd - end})
+	return expand("core", struct {
+		abi
+		Guards                                                 []span
+		Mailbox, ArenaSize, MaxChunk, MarkFlush, LackingStatus int
+		Put, Get, Call                                         command
+	}{abiOf(t), guards, mailbox, DataEnd - Externals, maxChunk, MarkFlush, LackingStatus, put, get, call})
+}
+
+// Marker returns the module that defines FirstTraced.
+func Marker(t target.Target) []byte { return expand("marker", abiOf(t)) }

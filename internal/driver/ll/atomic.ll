@@ -1,0 +1,67 @@
+{{/* The orderings, which come last, are left out. */}}
+{{$w := .Word}}
+{{range $bytes := ints 1 2 4 8 16}}{{$t := printf "i%d" (mul $bytes 8)}}{{$result := $.Result (mul $bytes 8)}}
+define {{$result}} @__atomic_load_{{$bytes}}({{$t}}* %p) nounwind {
+  %value = load {{$t}}, {{$t}}* %p
+  ret {{$t}} %value
+}
+
+define void @__atomic_store_{{$bytes}}({{$t}}* %p, {{$t}} %v) nounwind {
+  store {{$t}} %v, {{$t}}* %p
+  ret void
+}
+
+define zeroext i1 @__atomic_compare_exchange_{{$bytes}}({{$t}}* %p, {{$t}}* %seen, {{$t}} %v) nounwind {
+  %expected = load {{$t}}, {{$t}}* %seen
+  %old = call {{$t}} @swap.{{$t}}({{$t}}* %p, {{$t}} %expected, {{$t}} %v)
+  store {{$t}} %old, {{$t}}* %seen
+  %equal = icmp eq {{$t}} %old, %expected
+  ret i1 %equal
+}
+
+define internal {{$t}} @swap.{{$t}}({{$t}}* %p, {{$t}} %expected, {{$t}} %v) nounwind { {{template "swap" $t}} }
+{{range variants $t "exchange:xchg fetch_add:add fetch_sub:sub fetch_and:and fetch_or:or fetch_xor:xor fetch_nand:nand"}}
+define {{$result}} @__atomic_{{.Name}}_{{$bytes}}({{$t}}* %p, {{$t}} %v) nounwind { {{template "update" .}} }
+{{end}}
+{{end}}
+
+declare i8* @memmove(i8*, i8*, {{$w}}) nobuiltin
+
+define void @__atomic_load({{$w}} %size, i8* %p, i8* %old) nounwind {
+  call i8* @memmove(i8* %old, i8* %p, {{$w}} %size)
+  ret void
+}
+
+define void @__atomic_store({{$w}} %size, i8* %p, i8* %new) nounwind {
+  call i8* @memmove(i8* %p, i8* %new, {{$w}} %size)
+  ret void
+}
+
+define void @__atomic_exchange({{$w}} %size, i8* %p, i8* %new, i8* %old) nounwind {
+  call i8* @memmove(i8* %old, i8* %p, {{$w}} %size)
+  call i8* @memmove(i8* %p, i8* %new, {{$w}} %size)
+  ret void
+}
+
+define zeroext i1 @__atomic_compare_exchange({{$w}} %size, i8* %p, i8* %seen, i8* %new) nounwind {
+entry:
+  br label %test
+test:
+  %i = phi {{$w}} [0, %entry], [%next, %compare]
+  %more = icmp ult {{$w}} %i, %size
+  br i1 %more, label %compare, label %write
+compare:
+  %p.i = getelementptr i8, i8* %p, {{$w}} %i
+  %seen.i = getelementptr i8, i8* %seen, {{$w}} %i
+  %old = load i8, i8* %p.i
+  %expected = load i8, i8* %seen.i
+  %next = add {{$w}} %i, 1
+  %equal = icmp eq i8 %old, %expected
+  br i1 %equal, label %test, label %fail
+write:
+  call i8* @memmove(i8* %p, i8* %new, {{$w}} %size)
+  ret i1 true
+fail:
+  call i8* @memmove(i8* %seen, i8* %p, {{$w}} %size)
+  ret i1 false
+}

@@ -1,0 +1,122 @@
+// Package proc runs child processes that cannot be trusted to end, and keeps scratch folders
+// for them. Neither outlives this process for long, even if it is killed.
+package proc
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// Command is a program to run, with its limits.
+type Command struct {
+	Args  []string
+	Dir   string
+	Env   []string // added to this process's
+	Stdin []byte
+	Extra *os.File // becomes ExtraDescriptor, if not nil
+
+	// Patience is how long the program may go without printing anything. It counts CPU time,
+	// and time spent asleep, but not time spent waiting for a CPU: load does not use it up.
+	Patience time.Duration
+	// Startup is added to Patience until the first output.
+	Startup time.Duration
+	// MaxOutput bounds each of standard output and standard error; 0 means 16 MiB.
+	MaxOutput int
+	// LastWords stops the program with SIGABRT before SIGKILL, so that it can say where it was.
+	LastWords bool
+}
+
+// ExtraDescriptor is the number that Command.Extra has in the child.
+const ExtraDescriptor = 4
+
+// MaxMemory is the resident memory at which a program is stopped.
+const MaxMemory = 2 << 30
+
+// Limit names the limit for which a program was stopped.
+type Limit uint8
+
+// The limits.
+const (
+	NoLimit Limit = iota
+	TimeLimit
+	MemoryLimit
+	OutputLimit
+)
+
+// Result is how a program ended.
+type Result struct {
+	Stdout, Stderr []byte
+	Exit           int
+	// Signal is what killed the program. A shell's status of 128+N counts as signal N.
+	Signal   syscall.Signal
+	Exceeded Limit
+}
+
+// OK reports whether the program ended by itself, with status 0.
+func (r Result) OK() bool { return r.Exit == 0 && r.Signal == 0 && r.Exceeded == NoLimit }
+
+// Killed reports whether someone else, such as the kernel when memory is short, ended the program.
+func (r Result) Killed() bool {
+	switch r.Signal {
+	case syscall.SIGKILL, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT:
+		return r.Exceeded == NoLimit
+	}
+	return false
+}
+
+// Ending says how the program ended, as in "exited with status 1".
+func (r Result) Ending() string {
+	switch {
+	case r.Exceeded == TimeLimit:
+		return "made no progress and was stopped"
+	case r.Exceeded == MemoryLimit:
+		return fmt.Sprintf("took more than %d GiB of memory and was stopped", MaxMemory>>30)
+	case r.Exceeded == OutputLimit:
+		return "printed without end and was stopped"
+	case r.Killed():
+		return fmt.Sprintf("was killed from outside (signal %d)", int(r.Signal))
+	case r.Signal != 0:
+		return fmt.Sprintf("died of signal %d (%v)", int(r.Signal), r.Signal)
+	}
+	return fmt.Sprintf("exited with status %d", r.Exit)
+}
+
+// Err returns nil if the program succeeded, and otherwise an error with the start of what it printed.
+func (r Result) Err(program string) error {
+	if r.OK() {
+		return nil
+	}
+	const most = 600
+	printed := strings.TrimSpace(strings.ToValidUTF8(string(r.Stderr[:min(most, len(r.Stderr))]), "?"))
+	if printed == "" {
+		return fmt.Errorf("%s %s", program, r.Ending())
+	}
+	return fmt.Errorf("%s %s: %s", program, r.Ending(), printed)
+}
+
+// output gathers one stream of a child while its watcher looks on.
+type output struct {
+	mu    sync.Mutex
+	data  bytes.Buffer
+	limit int
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.data.Len() <= o.limit {
+		o.data.Write(p)
+	}
+	return len(p), nil
+}
+
+func (o *output) size() int {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.data.Len()
+}

@@ -1,0 +1,98 @@
+// Package tracer records the memory accesses of real machine code, through a QEMU plugin.
+// The plugin is LLVM IR for a 64-bit host, so building it takes no C compiler.
+package tracer
+
+import (
+	"bytes"
+	_ "embed" // for the plugin's source
+	"encoding/binary"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"github.com/memfuzz/memfuzz/internal/driver"
+	"github.com/memfuzz/memfuzz/internal/proc"
+)
+
+//go:embed plugin.ll
+var source string
+
+// A record's description is the logarithm of its size, with these flags.
+const (
+	isStore         = 1 << 8
+	sameInstruction = 1 << 9
+	recordSize      = 12
+)
+
+// FirstVersion is the version of the plugin interface to try first.
+const FirstVersion = 1
+
+// Source returns the plugin's module for a version of the plugin interface.
+// The plugin writes to proc.ExtraDescriptor.
+func Source(version int) []byte {
+	var text bytes.Buffer
+	err := template.Must(template.New("plugin").Parse(source)).Execute(&text, map[string]int{
+		"Version": version, "File": proc.ExtraDescriptor, "Buffer": 3 << 14, "Store": isStore, "Same": sameInstruction,
+		"Begin": driver.MarkBegin, "End": driver.MarkEnd, "Flush": driver.MarkFlush,
+		"DataStart": driver.DataStart, "DataSize": driver.DataEnd - driver.DataStart,
+	})
+	if err != nil {
+		panic("tracer: " + err.Error())
+	}
+	return text.Bytes()
+}
+
+var refusal = regexp.MustCompile(`supports only (?:a minimum version of|up to version) (\d+)`)
+
+// WantedVersion returns the version that QEMU asked for in refusing a plugin, or 0.
+func WantedVersion(stderr []byte) int {
+	match := refusal.FindSubmatch(stderr)
+	if match == nil {
+		return 0
+	}
+	version, _ := strconv.Atoi(string(match[1]))
+	return version
+}
+
+// Flags returns QEMU's flags for tracing the code from an address on.
+func Flags(plugin string, from uint64) []string {
+	return []string{"-plugin", fmt.Sprintf("%s,from=%d", strings.ReplaceAll(plugin, ",", ",,"), from)}
+}
+
+// Piece is one access as QEMU reports it. An instruction may make several.
+type Piece struct {
+	Address, Instruction uint64
+	Size                 int
+	Store                bool
+	// Continues tells whether the same execution of the instruction made the piece before.
+	Continues bool
+}
+
+// Split cuts what the plugin wrote into the records of each traced call that returned.
+func Split(output []byte) [][]byte {
+	var calls [][]byte
+	start := 0
+	for at := 0; at+recordSize <= len(output); at += recordSize {
+		if binary.NativeEndian.Uint32(output[at:]) == 0 {
+			calls, start = append(calls, output[start:at]), at+recordSize
+		}
+	}
+	return calls
+}
+
+// AppendPieces decodes the records of one call.
+func AppendPieces(pieces []Piece, records []byte) []Piece {
+	for ; len(records) > 0; records = records[recordSize:] {
+		description := binary.NativeEndian.Uint32(records[8:])
+		pieces = append(pieces, Piece{
+			Address:     uint64(binary.NativeEndian.Uint32(records)),
+			Instruction: uint64(binary.NativeEndian.Uint32(records[4:])),
+			Size:        1 << uint8(description),
+			Store:       description&isStore != 0,
+			Continues:   description&sameInstruction != 0,
+		})
+	}
+	return pieces
+}

@@ -1,0 +1,137 @@
+package llvm
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/memfuzz/memfuzz/internal/driver"
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// traits are what one pass over a function and its callees finds.
+type traits struct {
+	size int // in instructions
+	// hash depends on the operations alone, and not on names or on the batch.
+	hash                      uint64
+	ordered                   bool // it has volatile or atomic accesses
+	masked, scalable, strided bool
+}
+
+func mix(hash, value uint64) uint64 {
+	hash = (hash ^ value) * 0x9e3779b97f4a7c15
+	return hash ^ hash>>29
+}
+
+func traitsOf(f *ir.Func) traits {
+	var t traits
+	funcs, _ := f.Uses()
+	for _, used := range funcs {
+		t.scalable = t.scalable || slices.ContainsFunc(used.Params, func(p *ir.Value) bool { return p.Type.IsScalable() })
+		for v := range used.Instrs() {
+			t.size++
+			t.hash = mix(t.hash, uint64(v.Op)<<32|uint64(v.Type.LaneBits()))
+			t.ordered = t.ordered || v.Has(ir.Volatile) || v.Ordering != ir.NotAtomic
+			t.masked = t.masked || v.Op.IsMasked()
+			t.strided = t.strided || v.Op == ir.OpStridedLoad || v.Op == ir.OpStridedStore
+			t.scalable = t.scalable || v.Type.IsScalable() || v.Op == ir.OpVScale || v.Elem.IsScalable()
+			for _, arg := range v.Args {
+				t.hash = mix(t.hash, arg.Bits.Lo)
+				t.scalable = t.scalable || arg.Type.IsScalable()
+			}
+		}
+	}
+	return t
+}
+
+// cannotExpress says why llc must not be given f at all: its failing would be no bug.
+func (c *Compiler) cannotExpress(f *ir.Func, t traits) (reason, detail string) {
+	switch release := f.MinRelease(); {
+	case release > c.target.Release:
+		return "needs a newer LLVM", fmt.Sprint("LLVM ", release)
+	case t.strided && !c.target.HasStrided:
+		return "the target has no strided operations", ""
+	case t.scalable && c.target.Layout.VScale == 0 && !enablesSVE(f):
+		return "the flags enable no scalable vectors", ""
+	}
+	return "", ""
+}
+
+// enablesSVE reports whether f asks for SVE itself. The emulator then runs it with a vscale of 1.
+func enablesSVE(f *ir.Func) bool {
+	return slices.ContainsFunc(f.Attributes, func(attribute string) bool {
+		return strings.HasPrefix(attribute, `"target-features"`) && strings.Contains(attribute, "+sve")
+	})
+}
+
+// cannotRun says why running j's code would prove nothing.
+func (b *batch) cannotRun(j *job) (reason, detail string) {
+	_, globals := j.fn.Uses()
+	for i, g := range globals {
+		if strings.Contains(g.Linkage, "thread_local") {
+			_, originals := j.original.Uses()
+			return "unsupported: a thread-local global", "@" + originals[i].Name
+		}
+	}
+	for _, attribute := range j.fn.Attributes {
+		least, most := 0, 0
+		if n, _ := fmt.Sscanf(strings.ReplaceAll(attribute, " ", ""), "vscale_range(%d,%d)", &least, &most); n == 1 {
+			most = least
+		}
+		// A fixed vector may live in a scalable register too, if the least length is a long one.
+		if vscale := max(1, b.target.Layout.VScale); (j.traits.scalable || b.target.Layout.VScale > 0 || enablesSVE(j.fn)) && (vscale < least || most != 0 && vscale > most) {
+			return "its vscale_range excludes the emulator's vector length", attribute
+		}
+	}
+	return b.knownEmulatorFault(j)
+}
+
+// symbolTable holds the names in use in a batch. Every case gets symbols of its own,
+// so that it can be compiled with or without any other.
+type symbolTable map[string]bool
+
+// Names that need no quotes in IR, in llc's messages or on the linker's command line.
+var plainName = regexp.MustCompile(`^[A-Za-z_][\w.]*$`)
+
+func (t symbolTable) isFree(name string) bool {
+	return !t[name] && plainName.MatchString(name) && !driver.Reserves(name)
+}
+
+// admit returns f, or a clone that can share a module and a program with the cases
+// before it. It also returns the names of that function and its callees.
+func (t symbolTable) admit(f *ir.Func) (*ir.Func, []string) {
+	funcs, globals := f.Uses()
+	if len(funcs) == 1 && len(globals) == 0 && t.isFree(f.Name) && f.Linkage == "" && !slices.ContainsFunc(f.Attributes, needsThreadState) {
+		t[f.Name] = true
+		return f, []string{f.Name}
+	}
+	f = f.Clone()
+	funcs, globals = f.Uses()
+	names := make([]string, len(funcs))
+	for i, used := range funcs {
+		used.Name, used.Linkage = t.claim(used.Name), withSymbol(used.Linkage)
+		used.Attributes = slices.DeleteFunc(used.Attributes, needsThreadState)
+		names[i] = used.Name
+	}
+	for _, g := range globals {
+		g.Name, g.Linkage = t.claim(g.Name), withSymbol(g.Linkage)
+	}
+	return f, names
+}
+
+func (t symbolTable) claim(name string) string {
+	for n := len(t); !t.isFree(name); n++ {
+		name = fmt.Sprint("renamed.", n)
+	}
+	t[name] = true
+	return name
+}
+
+// withSymbol changes a linkage that would leave nothing in the program's symbol table.
+var withSymbol = strings.NewReplacer("private", "internal", "available_externally", "weak_odr").Replace
+
+// needsThreadState reports whether a function attribute relies on what a C library sets up.
+func needsThreadState(attribute string) bool {
+	return slices.Contains([]string{"ssp", "sspstrong", "sspreq", "safestack", "shadowcallstack", `"split-stack"`}, attribute)
+}

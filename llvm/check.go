@@ -1,0 +1,185 @@
+package llvm
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/memfuzz/memfuzz/internal/driver"
+	"github.com/memfuzz/memfuzz/internal/lit"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// Check compiles the cases in one module, runs each on its inputs, and returns a verdict for each.
+// A case on which llc crashes or hangs does not affect the others. Names may collide.
+func (c *Compiler) Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict, error) {
+	b := c.newBatch()
+	defer b.remove()
+	all := make([]*job, len(cases))
+	for i := range cases {
+		all[i] = b.newJob(cases[i])
+	}
+	if err := b.check(ctx, all); err != nil {
+		return nil, err
+	}
+	verdicts := make([]oracle.Verdict, len(cases))
+	for i, j := range all {
+		verdicts[i] = j.verdict
+	}
+	return verdicts, nil
+}
+
+// batch is the state of one Check.
+type batch struct {
+	*Compiler
+	names symbolTable
+	files []string // to remove at the end
+	// healthy is set once a trivial function has been seen to compile after an unexplained failure.
+	healthy bool
+}
+
+// job is one case on its way through a batch.
+type job struct {
+	original *ir.Func
+	// fn is the function that llc gets: the original, or a clone with other names.
+	fn        *ir.Func
+	symbols   []string // of fn and its callees
+	traits    traits
+	reference *oracle.Reference // nil if no input can be judged
+	object    *image            // nil unless llc compiled it with the selector asked for
+	caller    *caller
+	entry     *driver.Entry
+	verdict   oracle.Verdict
+}
+
+func (c *Compiler) newBatch() *batch { return &batch{Compiler: c, names: symbolTable{}} }
+
+func (b *batch) remove() {
+	for _, path := range b.files {
+		_ = os.Remove(path) // Close removes what stays
+	}
+}
+
+func (b *batch) newJob(c ir.Case) *job {
+	j := &job{original: c.Func, traits: traitsOf(c.Func)}
+	if reason, detail := b.cannotExpress(c.Func, j.traits); reason != "" {
+		j.skip(reason, detail)
+		return j
+	}
+	var err error
+	if j.reference, err = oracle.NewReference(c, b.target); err != nil {
+		undecided := &oracle.Undecided{Reason: "unsupported", Detail: err.Error()}
+		errors.As(err, &undecided)
+		j.skip(undecided.Reason, undecided.Detail)
+	}
+	// A function without a defined input is still compiled, since llc must not crash on it.
+	j.fn, j.symbols = b.names.admit(c.Func)
+	return j
+}
+
+// skip gives the first reason why j cannot be judged, unless it has failed already.
+func (j *job) skip(reason, detail string) {
+	if j.isOpen() {
+		j.verdict.Skip, j.verdict.SkipDetail = reason, detail
+	}
+}
+
+// fail keeps the first of the gravest failures.
+func (j *job) fail(f *oracle.Failure) {
+	if f != nil && (j.verdict.Failure == nil || f.Rule.Kind().Outranks(j.verdict.Failure.Rule.Kind())) {
+		j.verdict.Failure, j.verdict.Skip, j.verdict.SkipDetail = f, "", ""
+	}
+}
+
+// isOpen reports whether j has neither failed nor been skipped.
+func (j *job) isOpen() bool { return j.verdict.Failure == nil && j.verdict.Skip == "" }
+
+func filter(jobs []*job, keep func(*job) bool) []*job {
+	return slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return !keep(j) })
+}
+
+func (b *batch) check(ctx context.Context, jobs []*job) error {
+	jobs = filter(jobs, func(j *job) bool { return j.fn != nil })
+	if err := b.keepModule(jobs); err != nil {
+		return err
+	}
+	if err := b.compile(ctx, jobs); err != nil {
+		return err
+	}
+	jobs = filter(jobs, (*job).isOpen)
+	if err := b.run(ctx, jobs); err != nil {
+		return err
+	}
+	return b.checkFurther(ctx, jobs)
+}
+
+// run links the compiled jobs, and judges them on their inputs.
+func (b *batch) run(ctx context.Context, jobs []*job) error {
+	for _, j := range jobs {
+		j.skip(b.cannotRun(j))
+	}
+	jobs = filter(jobs, (*job).isOpen)
+	if err := b.platform.findCallers(ctx, jobs); err != nil {
+		return err
+	}
+	for _, j := range jobs {
+		if j.caller.err != nil {
+			j.skip("llc cannot compile a call to it", j.caller.err.Error())
+		}
+	}
+	return b.linkAndExecute(ctx, filter(jobs, (*job).isOpen))
+}
+
+func (b *batch) linkAndExecute(ctx context.Context, jobs []*job) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	program, err := b.link(ctx, jobs)
+	switch refused := errors.As(err, &refusal{}); {
+	case err == nil:
+		return b.execute(ctx, program, filter(jobs, (*job).isOpen))
+	case !refused:
+		return err
+	}
+	if _, err := b.link(ctx, nil); err != nil {
+		return fmt.Errorf("the driver no longer links: %w", err)
+	}
+	// The fault may lie with any function in the objects, even one that is not to be run.
+	if len(jobs) == 1 && jobs[0].object.cases == 1 {
+		jobs[0].skip("does not link", err.Error())
+		return nil
+	}
+	return inHalves(ctx, jobs, func(ctx context.Context, half []*job) error {
+		if err := b.compile(ctx, half); err != nil {
+			return err
+		}
+		return b.linkAndExecute(ctx, filter(half, (*job).isOpen))
+	})
+}
+
+func (b *batch) module(jobs []*job) []byte {
+	funcs := make([]*ir.Func, len(jobs))
+	for i, j := range jobs {
+		funcs[i] = j.fn
+	}
+	return ir.Print(b.target.Release, funcs...)
+}
+
+// keepModule names the file by its content, so that runs and jobs cannot collide.
+func (b *batch) keepModule(jobs []*job) error {
+	if b.options.KeepModules == "" || len(jobs) == 0 {
+		return nil
+	}
+	text := append([]byte(lit.RunLine(b.target.Flags)+"\n\n"), b.module(jobs)...)
+	sum := sha256.Sum256(text)
+	name := fmt.Sprintf("%s-%x.ll", b.target.Name, sum[:6])
+	if err := os.WriteFile(filepath.Join(b.options.KeepModules, name), text, 0o666); err != nil {
+		return fmt.Errorf("keeping modules: %w", err)
+	}
+	return nil
+}

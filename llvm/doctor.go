@@ -1,0 +1,65 @@
+package llvm
+
+import (
+	"context"
+	"slices"
+
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// Tool is a program that testing LLVM needs.
+type Tool struct {
+	Name          string
+	Path, Version string // empty if it was not found
+	Package       string // the Debian package that has it
+}
+
+// Tools returns every llc on PATH, the linker, and the emulator of each named target.
+func Tools(ctx context.Context) []Tool {
+	var tools []Tool
+	add := func(name, debianPackage string) {
+		entry := Tool{Name: name, Package: debianPackage}
+		if slices.ContainsFunc(tools, func(t Tool) bool { return t.Name == name }) {
+			return
+		}
+		if found, err := identify(ctx, name); err == nil {
+			entry.Path, entry.Version = found.path, found.version
+		}
+		tools = append(tools, entry)
+	}
+	for _, name := range versioned("llc") {
+		add(name, "llvm"+name[len("llc"):])
+	}
+	if add("llc", llcPackage); len(tools) > 1 && tools[len(tools)-1].Path == "" {
+		tools = tools[:len(tools)-1]
+	}
+	add(append(versioned("ld.lld"), "ld.lld")[0], lldPackage)
+	for _, t := range target.All() {
+		add(t.Emulator[0], qemuPackage)
+	}
+	return tools
+}
+
+// Status tells whether a named target can be tested on this machine.
+type Status struct {
+	Target target.Target
+	Err    error // why not
+	Traces bool  // as Compiler.Traces
+}
+
+// Survey tries each named target with the tools in options, whose Flags are ignored.
+// The error is for tools that serve no target at all.
+func Survey(ctx context.Context, options Options) ([]Status, error) {
+	tools, err := openToolchain(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = tools.scratch.Remove() }() // a later run sweeps what stays
+	var statuses []Status
+	for _, t := range target.All() {
+		options.Flags = t.Flags
+		c, err := newCompiler(ctx, tools, options)
+		statuses = append(statuses, Status{Target: t, Err: err, Traces: err == nil && c.Traces()})
+	}
+	return statuses, ctx.Err()
+}

@@ -1,0 +1,67 @@
+package llvm
+
+import (
+	"bytes"
+	"debug/elf"
+	"errors"
+	"fmt"
+)
+
+// image is an object file or a linked program.
+type image struct {
+	path      string
+	content   []byte
+	file      *elf.File
+	defined   map[string]elf.Symbol
+	undefined []string
+	cases     int // how many cases it was compiled from
+}
+
+func parseImage(content []byte) (*image, error) {
+	file, err := elf.NewFile(bytes.NewReader(content))
+	if err != nil {
+		return nil, fmt.Errorf("the output is not an ELF file: %w", err)
+	}
+	symbols, err := file.Symbols()
+	if err != nil && !errors.Is(err, elf.ErrNoSymbols) {
+		return nil, fmt.Errorf("the output is damaged: %w", err)
+	}
+	m := &image{content: content, file: file, defined: make(map[string]elf.Symbol, len(symbols))}
+	for _, s := range symbols {
+		switch {
+		case s.Name == "" || elf.ST_TYPE(s.Info) == elf.STT_FILE:
+		case s.Section == elf.SHN_UNDEF:
+			m.undefined = append(m.undefined, s.Name)
+		default:
+			m.defined[s.Name] = s
+		}
+	}
+	return m, nil
+}
+
+// bytesOf returns the initial bytes of a function or variable, or nil if the file has none for it.
+func (m *image) bytesOf(name string) []byte {
+	s, ok := m.defined[name]
+	if !ok || int(s.Section) >= len(m.file.Sections) {
+		return nil
+	}
+	section := m.file.Sections[s.Section]
+	if m.file.Machine == elf.EM_ARM && elf.ST_TYPE(s.Info) == elf.STT_FUNC {
+		s.Value &^= 1 // the mark of Thumb code
+	}
+	start, size := section.Offset+s.Value-section.Addr, uint64(len(m.content))
+	if section.Type == elf.SHT_NOBITS || start > size || s.Size > size-start {
+		return nil
+	}
+	return m.content[start : start+s.Size]
+}
+
+// saveObject parses what an llc wrote, and keeps it in a scratch file for the linker.
+func (t *toolchain) saveObject(llc *tool, content []byte) (*image, error) {
+	object, err := parseImage(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", llc.name, err)
+	}
+	object.path, err = t.write(".o", content)
+	return object, err
+}

@@ -1,0 +1,220 @@
+package llvm
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/memfuzz/memfuzz/internal/driver"
+	"github.com/memfuzz/memfuzz/internal/proc"
+	"github.com/memfuzz/memfuzz/internal/tracer"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// step is one job on one of its inputs.
+type step struct {
+	*job
+	run    int
+	traced bool
+}
+
+func (s step) call() driver.Call {
+	return driver.Call{Entry: s.entry, Input: s.reference.Runs()[s.run].Input, Traced: s.traced}
+}
+
+// emulated returns the command that runs a program under QEMU.
+func (p *platform) emulated(program *program, traced bool) []string {
+	command := append([]string{p.emulator.path}, p.target.Emulator[1:]...)
+	if traced {
+		const thumbBit = 1
+		command = append(command, tracer.Flags(p.plugin, program.defined[driver.FirstTraced].Value&^thumbBit)...)
+	}
+	return append(command, program.path)
+}
+
+// execute runs the jobs on their inputs. Where the host can run the code, the values
+// and faults are the host's, and the emulator is only asked for the traces.
+func (b *batch) execute(ctx context.Context, program *program, jobs []*job) error {
+	var steps []step
+	for _, j := range jobs {
+		for run := range j.reference.Runs() {
+			steps = append(steps, step{j, run, b.isTraced(j, run)})
+		}
+	}
+	e := execution{batch: b, program: program}
+	if !b.platform.native {
+		e.command = b.platform.emulated(program, b.Traces())
+		return e.runAll(ctx, steps)
+	}
+	traced := slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return !s.traced })
+	for i := range steps {
+		steps[i].traced = false
+	}
+	e.command = []string{program.path}
+	if err := e.runAll(ctx, steps); err != nil || len(traced) == 0 {
+		return err
+	}
+	e.command, e.tracesOnly = b.platform.emulated(program, true), true
+	return e.runAll(ctx, slices.DeleteFunc(traced, func(s step) bool { return !s.isOpen() }))
+}
+
+// execution is a way to run a program, with buffers that are reused from step to step.
+type execution struct {
+	*batch
+	program    *program
+	command    []string
+	tracesOnly bool
+
+	answer driver.Answer
+	memory [][]byte
+	pieces []tracer.Piece
+	trace  []oracle.Access
+}
+
+// runAll starts the program again after each step that kills it.
+func (e *execution) runAll(ctx context.Context, steps []step) error {
+	careful := len(steps) > 0 && steps[0].job == steps[len(steps)-1].job
+	for len(steps) > 0 {
+		answered, result, err := e.runSome(ctx, steps, careful)
+		if err != nil {
+			return err
+		}
+		if steps = steps[answered:]; result.OK() {
+			continue
+		}
+		if result.Killed() || len(steps) == 0 {
+			return result.Err("the compiled program")
+		}
+		if !careful {
+			careful = true
+			continue
+		}
+		culprit := steps[0]
+		if !e.tracesOnly {
+			e.judgeDeath(culprit, result)
+		}
+		for len(steps) > 0 && steps[0].job == culprit.job {
+			steps = steps[1:]
+		}
+	}
+	return nil
+}
+
+// runSome starts the program once, and judges the steps that it answers.
+func (e *execution) runSome(ctx context.Context, steps []step, careful bool) (answered int, result proc.Result, err error) {
+	const mostBytes = 16 << 20
+	calls, size := make([]driver.Call, 0, len(steps)), 0
+	for _, s := range steps {
+		calls = append(calls, s.call())
+		if size += calls[len(calls)-1].AnswerSize(); size > mostBytes {
+			break
+		}
+	}
+	result, traces, err := e.start(ctx, calls, size, careful)
+	if err != nil {
+		return 0, result, err
+	}
+	output := result.Stdout
+	for i, call := range calls {
+		if len(output) < call.AnswerSize() {
+			break
+		}
+		e.answer.Read(e.target.Layout, call, output)
+		output = output[call.AnswerSize():]
+		var records []byte
+		if call.Traced {
+			if len(traces) == 0 {
+				return 0, result, fmt.Errorf("the trace in %s is cut short: is the disk full?", e.tools.scratch.Dir)
+			}
+			records, traces = traces[0], traces[1:]
+		}
+		e.judge(steps[i], records)
+		answered++
+	}
+	if result.OK() && answered < len(calls) {
+		// A wild jump can end the program as if its work were done.
+		result.Exit = -1
+	}
+	return answered, result, nil
+}
+
+func (e *execution) start(ctx context.Context, calls []driver.Call, answerSize int, careful bool) (proc.Result, [][]byte, error) {
+	// The oracle has run each call in far fewer steps than even a tenth of the timeout allows.
+	patience := e.timeout() / 10
+	if careful {
+		patience = e.timeout() / 3
+	}
+	command := proc.Command{
+		Args: e.command, Dir: e.tools.scratch.Dir, Stdin: driver.Script(e.target.Layout, calls, careful),
+		Patience: max(patience, defaultTimeout/10), MaxOutput: answerSize + 1<<20,
+	}
+	if !slices.ContainsFunc(calls, func(c driver.Call) bool { return c.Traced }) {
+		result, err := proc.Run(ctx, command)
+		return result, nil, err
+	}
+	file, err := os.Create(e.tools.newPath(".trace"))
+	if err != nil {
+		return proc.Result{}, nil, fmt.Errorf("writing a scratch file: %w", err)
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	command.Extra = file
+	result, err := proc.Run(ctx, command)
+	if err != nil {
+		return result, nil, err
+	}
+	// Code that never ends leaves a long trace, of which nothing is needed.
+	const mostBytes = 128 << 20
+	records, err := io.ReadAll(io.NewSectionReader(file, 0, mostBytes))
+	return result, tracer.Split(records), err
+}
+
+// judge gives the oracle the answer that was just read.
+func (e *execution) judge(s step, records []byte) {
+	if f := s.verdict.Failure; f != nil && f.Rule.Kind() == oracle.WrongCode {
+		return
+	}
+	run := &s.reference.Runs()[s.run]
+	regions := e.answer.Memory[:len(run.Outcome.Memory)]
+	e.memory = e.memory[:0]
+	for _, region := range regions {
+		e.memory = append(e.memory, region.Bytes)
+	}
+	seen := oracle.Observation{Result: e.answer.Result, Memory: e.memory, Stray: e.answer.Stray, Traced: s.traced}
+	if s.traced {
+		e.pieces = tracer.AppendPieces(e.pieces[:0], records)
+		e.trace = appendAccesses(e.trace[:0], e.pieces, regions, run)
+		seen.Trace = e.trace
+		if s.run == 0 {
+			s.verdict.Fingerprint = fingerprint(seen.Trace)
+		}
+	}
+	// Where the host has given the right values, wrong ones are the emulator's.
+	if f := s.reference.JudgeMachine(s.run, seen); f != nil && (!e.tracesOnly || f.Rule.Kind() == oracle.AccessTrace) {
+		s.fail(f)
+	}
+}
+
+// judgeDeath blames a step for the end of the program, unless the machine or the driver fell short.
+func (e *execution) judgeDeath(s step, result proc.Result) {
+	switch emulated := !e.platform.native; {
+	case result.Exceeded == proc.TimeLimit:
+		s.fail(s.reference.JudgeMachine(s.run, oracle.Observation{NeverEnded: true}))
+	case result.Exit == driver.LackingStatus:
+		s.skip("calls a routine that the driver lacks", strings.Join(e.program.lacking, " or "))
+	case result.Signal == syscall.SIGILL && emulated:
+		s.skip("uses an instruction that the emulator lacks", "")
+	case result.Signal == syscall.SIGILL:
+		s.skip("uses an instruction that the host lacks", "")
+	case !isFault(result.Signal) || strings.Contains(string(result.Stderr), "QEMU internal"):
+		s.skip("the run broke off", printable(result.Err("the program").Error()))
+	case emulated && s.traits.masked && (e.target.Arch == "x86_64" || e.target.Arch == "i386"):
+		s.skip(emulatorFault, "QEMU faults on the inactive lanes of a masked load")
+	default:
+		s.fail(s.reference.JudgeMachine(s.run, oracle.Observation{Fault: describeSignal(result.Signal)}))
+	}
+}

@@ -1,0 +1,157 @@
+package llvm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/memfuzz/memfuzz/internal/driver"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// platform is what it takes to link and run code for one triple, ABI and set of features.
+type platform struct {
+	tools        *toolchain
+	target       target.Target
+	core, marker *image
+
+	// These are settled by the probe.
+	native   bool   // the host runs the code
+	emulator *tool  // nil if it is missing, which only a native platform allows
+	plugin   string // the path of the tracer; empty if there is none
+
+	mu        sync.Mutex
+	routines  map[string]*driver.Library
+	libraries map[*driver.Library]*image // nil for one that llc cannot compile
+	callers   map[string]*caller         // by signature
+}
+
+// caller is a function that calls those of one signature.
+type caller struct {
+	name   string
+	object *image
+	err    error // why there is no object
+}
+
+var dataLayout = regexp.MustCompile(`target datalayout = "(.*)"`)
+
+func newPlatform(ctx context.Context, tools *toolchain, t target.Target) (*platform, error) {
+	flags := append(t.ABIFlags(), "-stop-before=pre-isel-intrinsic-lowering")
+	listing, err := cached(tools.llc, nil, flags, func() ([]byte, error) { return tools.translate(ctx, tools.llc, nil, flags) })
+	if err != nil {
+		return nil, err
+	}
+	match := dataLayout.FindSubmatch(listing)
+	if match == nil {
+		return nil, fmt.Errorf("%s does not tell its data layout", tools.llc.name)
+	}
+	vscale := t.Layout.VScale
+	if t.Layout, err = ir.ParseLayout(string(match[1])); err != nil {
+		return nil, err
+	}
+	t.Layout.VScale = vscale
+
+	p := &platform{tools: tools, target: t, libraries: map[*driver.Library]*image{}, callers: map[string]*caller{}}
+	if p.core, err = p.build(ctx, driver.Core(t)); err == nil {
+		p.marker, err = p.build(ctx, driver.Marker(t))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("compiling the driver (--helper-llc names another llc for that): %w", err)
+	}
+	return p, nil
+}
+
+func (p *platform) objectFlags() []string {
+	return append(p.target.ABIFlags(), "-relocation-model=static", "-filetype=obj")
+}
+
+// build compiles a part of the driver.
+func (p *platform) build(ctx context.Context, source []byte) (*image, error) {
+	llc, flags := p.tools.helper, p.objectFlags()
+	content, err := cached(llc, source, flags, func() ([]byte, error) { return p.tools.translate(ctx, llc, source, flags) })
+	if err != nil {
+		return nil, err
+	}
+	return p.tools.saveObject(llc, content)
+}
+
+// library returns the object that defines a routine, or nil if there is none.
+func (p *platform) library(ctx context.Context, routine string) (*image, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.routines == nil {
+		p.routines = driver.Libraries(p.target)
+	}
+	library := p.routines[routine]
+	object, tried := p.libraries[library]
+	if library == nil || tried {
+		return object, nil
+	}
+	object, err := p.build(ctx, library.Source)
+	if errors.As(err, &refusal{}) {
+		p.tools.notify(fmt.Sprintf("functions that call the %s library are skipped, since it does not compile: %v", library.Name, err))
+	} else if err != nil {
+		return nil, err
+	}
+	p.libraries[library] = object
+	return object, nil
+}
+
+// findCallers gives each job its caller, and compiles those that are new in one module.
+func (p *platform) findCallers(ctx context.Context, jobs []*job) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var fresh []*job
+	for _, j := range jobs {
+		signature := driver.Signature(j.fn)
+		if p.callers[signature] == nil {
+			p.callers[signature] = &caller{name: fmt.Sprint("memfuzz.call.", len(p.callers))}
+		}
+		j.caller = p.callers[signature]
+		if j.caller.object == nil && j.caller.err == nil && !slices.ContainsFunc(fresh, func(other *job) bool { return other.caller == j.caller }) {
+			fresh = append(fresh, j)
+		}
+	}
+	return p.compileCallers(ctx, fresh)
+}
+
+// compileCallers uses the llc under test, since calling conventions change between releases.
+func (p *platform) compileCallers(ctx context.Context, jobs []*job) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	var source []byte
+	for _, j := range jobs {
+		source = append(source, driver.Caller(p.target.Layout, j.caller.name, j.fn)...)
+	}
+	content, err := p.tools.translate(ctx, p.tools.llc, source, p.objectFlags())
+	switch refused := errors.As(err, &refusal{}); {
+	case refused && len(jobs) == 1:
+		jobs[0].caller.err = err
+		return nil
+	case refused:
+		return inHalves(ctx, jobs, p.compileCallers)
+	case err != nil:
+		return err
+	}
+	object, err := p.tools.saveObject(p.tools.llc, content)
+	if err != nil {
+		return err
+	}
+	for _, j := range jobs {
+		j.caller.object = object
+	}
+	return nil
+}
+
+func inHalves(ctx context.Context, jobs []*job, do func(context.Context, []*job) error) error {
+	half := len(jobs) / 2
+	if err := do(ctx, jobs[:half:half]); err != nil {
+		return err
+	}
+	return do(ctx, jobs[half:])
+}

@@ -1,0 +1,171 @@
+package llvm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+
+	"github.com/memfuzz/memfuzz/internal/proc"
+	"github.com/memfuzz/memfuzz/internal/tracer"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// trivialCase returns a program that any working tools get right.
+func trivialCase() ir.Case {
+	f := &ir.Func{Name: "trivial", Result: ir.I32}
+	p, x := f.AddParam("p", ir.Ptr), f.AddParam("x", ir.I32)
+	entry := f.AddBlock("entry")
+	store := entry.Append(ir.OpStore, ir.Void, x, p)
+	store.Align, store.Flags = 4, ir.Volatile
+	entry.Append(ir.OpRet, ir.Void, x)
+	input := ir.Input{Objects: [][]byte{make([]byte, 4)}}
+	input.Args = [][]ir.Uint128{{ir.U128(input.Address(0))}, {ir.U128(0x01020304)}}
+	return ir.Case{Func: f, Inputs: []ir.Input{input}}
+}
+
+// probe completes c, and sees that it works. Only the first compiler of a platform runs code.
+func (c *Compiler) probe(ctx context.Context) error {
+	b := c.newBatch()
+	defer b.remove()
+	j, err := b.compileTrivial(ctx)
+	if err != nil {
+		return err
+	}
+	c.tools.platformsMu.Lock()
+	defer c.tools.platformsMu.Unlock()
+	key := strings.Join(c.target.ABIFlags(), " ")
+	if c.platform = c.tools.platforms[key]; c.platform == nil {
+		if c.platform, err = newPlatform(ctx, c.tools, c.target); err != nil {
+			return err
+		}
+		if err := b.probePlatform(ctx, j); err != nil {
+			return err
+		}
+		c.tools.platforms[key] = c.platform
+	}
+	c.target.Layout = c.platform.target.Layout
+	return nil
+}
+
+func (b *batch) compileTrivial(ctx context.Context) (*job, error) {
+	j := b.newJob(trivialCase())
+	object, result, err := b.runLLC(ctx, []*job{j})
+	if err == nil {
+		err = result.Err(b.tools.llc.name)
+	}
+	if err == nil {
+		b.passOnWarnings(result.Stderr)
+		err = b.keepObject([]*job{j}, object)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("a trivial function does not compile with %s: %w", strings.Join(b.target.Flags, " "), err)
+	}
+	return j, nil
+}
+
+// probePlatform finds a way to run code, and then a way to trace it.
+func (b *batch) probePlatform(ctx context.Context, trivial *job) error {
+	p, qemu := b.platform, b.target.Emulator[0]
+	jobs := []*job{trivial}
+	if err := p.findCallers(ctx, jobs); err != nil {
+		return err
+	}
+	if trivial.caller.err != nil {
+		return trivial.caller.err
+	}
+	program, err := b.link(ctx, jobs)
+	if err != nil {
+		return fmt.Errorf("a trivial function does not link: %w", err)
+	}
+	try := func() error {
+		trivial.verdict.Failure, trivial.verdict.Skip = nil, ""
+		switch err := b.execute(ctx, program, jobs); {
+		case err != nil:
+			return err
+		case trivial.verdict.Failure != nil:
+			return errors.New(trivial.verdict.Failure.Detail)
+		case trivial.verdict.Skip != "":
+			return errors.New(trivial.verdict.Skip)
+		}
+		return nil
+	}
+
+	// The host runs x86 code if its processor and kernel can. The emulator mistakes some masked loads.
+	p.native = runtime.GOARCH == "amd64" && (b.target.Arch == "x86_64" || b.target.Arch == "i386")
+	p.native = p.native && try() == nil
+	p.emulator, err = identify(ctx, qemu)
+	if errors.Is(err, exec.ErrNotFound) {
+		err = missing(qemu, qemuPackage)
+	}
+	if err == nil && !p.native {
+		if err = try(); err != nil {
+			err = fmt.Errorf("a trivial function does not run under %s: %w", strings.Join(b.target.Emulator, " "), err)
+		}
+	}
+	if err != nil && !p.native {
+		return err
+	}
+	if err == nil {
+		err = p.loadTracer(ctx, program)
+	}
+	if err == nil {
+		if err = try(); err == nil && trivial.verdict.Fingerprint == 0 {
+			err = errors.New("the plugin reports no accesses")
+		}
+	}
+	if err != nil && ctx.Err() == nil {
+		p.plugin = ""
+		b.tools.notify(fmt.Sprintf("only values are checked, and not access traces: %v", err))
+	}
+	return ctx.Err()
+}
+
+// loadTracer builds the plugin for the version of the interface that the emulator wants.
+func (p *platform) loadTracer(ctx context.Context, program *program) error {
+	version := tracer.FirstVersion
+	for retried := false; ; retried = true {
+		var err error
+		if p.plugin, err = p.tools.buildPlugin(ctx, version); err != nil {
+			return fmt.Errorf("building the QEMU plugin (--helper-llc names another llc for that): %w", err)
+		}
+		result, err := proc.Run(ctx, proc.Command{Args: p.emulated(program, true), Dir: p.tools.scratch.Dir, Patience: setupPatience})
+		if err != nil || result.OK() {
+			return err
+		}
+		if version = tracer.WantedVersion(result.Stderr); version == 0 || retried {
+			return fmt.Errorf("this QEMU does not load plugins: %w", result.Err(p.emulator.name))
+		}
+	}
+}
+
+func (t *toolchain) buildPlugin(ctx context.Context, version int) (path string, err error) {
+	host, err := target.FromFlags(nil)
+	if err != nil {
+		return "", err
+	}
+	source, flags := tracer.Source(version), append(host.Flags, "-relocation-model=pic", "-filetype=obj")
+	plugin, err := cached(t.helper, source, flags, func() ([]byte, error) {
+		content, err := t.translate(ctx, t.helper, source, flags)
+		if err != nil {
+			return nil, err
+		}
+		object, err := t.saveObject(t.helper, content)
+		if err != nil {
+			return nil, err
+		}
+		shared, err := t.link(ctx, []string{"-shared", object.path})
+		if err != nil {
+			return nil, err
+		}
+		return os.ReadFile(shared)
+	})
+	if err != nil {
+		return "", err
+	}
+	return t.write(".so", plugin)
+}

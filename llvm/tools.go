@@ -1,0 +1,150 @@
+package llvm
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/memfuzz/memfuzz/internal/proc"
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// The Debian packages that hold the tools.
+const (
+	llcPackage  = "llvm-22"
+	lldPackage  = "lld-22"
+	qemuPackage = "qemu-user"
+)
+
+// setupPatience limits the work that is not under test, such as building the driver.
+const setupPatience = time.Minute
+
+// tool is a program that was found.
+type tool struct {
+	name, path string
+	version    string
+	release    int    // of an llc: the one whose IR it is given
+	hash       string // of an llc: changes with the binary
+}
+
+func missing(name, debianPackage string) error {
+	return fmt.Errorf("%s is not on PATH: install the Debian package %s", name, debianPackage)
+}
+
+var versionPattern = regexp.MustCompile(`(?:LLVM version|LLD|qemu-\S+ version) ((\d+)\.[\w.]+)`)
+
+// identify finds a program and asks for its version, which stays "unknown" if it tells none.
+func identify(ctx context.Context, name string) (*tool, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return nil, err
+	}
+	t := &tool{name: name, version: "unknown"}
+	if t.path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	result, err := proc.Run(ctx, proc.Command{Args: []string{t.path, "--version"}, Patience: 10 * time.Second})
+	if err != nil {
+		return nil, fmt.Errorf("running %s: %w", name, err)
+	}
+	if match := versionPattern.FindSubmatch(result.Stdout); match != nil {
+		t.version = string(match[1])
+		t.release, _ = strconv.Atoi(string(match[2]))
+	}
+	return t, nil
+}
+
+// versioned returns the commands on PATH that are called name-N, the newest first.
+func versioned(name string) []string {
+	const releasesAhead = 20
+	var found []string
+	for release := ir.NewestRelease + releasesAhead; release >= ir.OldestRelease; release-- {
+		command := name + "-" + strconv.Itoa(release)
+		if _, err := exec.LookPath(command); err == nil {
+			found = append(found, command)
+		}
+	}
+	return found
+}
+
+// newest finds the latest release of a program among name and name-N.
+func newest(ctx context.Context, name, debianPackage string) (*tool, error) {
+	var best *tool
+	numbered := versioned(name)
+	for _, command := range append(slices.Clip(numbered[:min(1, len(numbered))]), name) {
+		t, err := identify(ctx, command)
+		if errors.Is(err, exec.ErrNotFound) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		if best == nil || t.release > best.release {
+			best = t
+		}
+	}
+	if best == nil {
+		return nil, missing(name, debianPackage)
+	}
+	return best, nil
+}
+
+var numberedLLC = regexp.MustCompile(`^llc-(\d+)$`)
+
+// findLLC finds the llc of that name, or the newest if name is empty.
+func findLLC(ctx context.Context, name string) (llc *tool, err error) {
+	if runtime.GOOS != "linux" {
+		return nil, errors.New("testing LLVM needs Linux, to link and run the compiled code")
+	}
+	if name == "" {
+		llc, err = newest(ctx, "llc", llcPackage)
+	} else if llc, err = identify(ctx, name); errors.Is(err, exec.ErrNotFound) {
+		if match := numberedLLC.FindStringSubmatch(name); match != nil {
+			return nil, fmt.Errorf("%w, or run ci/install-tools.sh %s", missing(name, "llvm-"+match[1]), match[1])
+		}
+		return nil, missing(name, llcPackage)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("finding llc: %w", err)
+	}
+	llc.release = min(cmp.Or(llc.release, ir.NewestRelease), ir.NewestRelease)
+	if llc.release < ir.OldestRelease {
+		return nil, fmt.Errorf("%s is LLVM %s, and the oldest that can be tested is %d", llc.name, llc.version, ir.OldestRelease)
+	}
+	return llc, llc.fingerprint()
+}
+
+// fingerprint takes in the version too, since the binary may be a thin front to a shared library.
+func (t *tool) fingerprint() error {
+	binary, err := os.Open(t.path)
+	if err != nil {
+		return err
+	}
+	defer binary.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, binary); err != nil {
+		return err
+	}
+	t.hash = fmt.Sprintf("%x %s", hash.Sum(nil), t.version)
+	return nil
+}
+
+// findLinker takes the highest ld.lld-N without asking for versions, which would cost as much as a link.
+func findLinker() (*tool, error) {
+	name := append(versioned("ld.lld"), "ld.lld")[0]
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return nil, missing("ld.lld", lldPackage)
+	}
+	return &tool{name: name, path: path}, nil
+}

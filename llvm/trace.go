@@ -1,0 +1,78 @@
+package llvm
+
+import (
+	"math/bits"
+
+	"github.com/memfuzz/memfuzz/internal/driver"
+	"github.com/memfuzz/memfuzz/internal/tracer"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// Unless the compiler is Thorough, only the first inputs of a function are traced. Where the
+// host runs the code, a trace takes a second run, and that is kept for functions with volatile,
+// atomic or masked accesses and a sample of the others.
+const (
+	tracedInputs     = 3
+	nativeTraceOneIn = 4
+)
+
+func (b *batch) isTraced(j *job, run int) bool {
+	worthIt := !b.platform.native || j.traits.ordered || j.traits.masked || j.traits.hash%nativeTraceOneIn == 0
+	return b.Traces() && (b.options.Thorough || run < tracedInputs && worthIt)
+}
+
+// appendAccesses turns QEMU's pieces into the trace that the oracle expects. regions says
+// where the objects of run's outcome really lie.
+func appendAccesses(trace []oracle.Access, pieces []tracer.Piece, regions []driver.Region, run *oracle.Run) []oracle.Access {
+	objects := len(run.Input.Objects)
+	first := len(trace) // of the accesses that the current instruction made
+	for _, piece := range pieces {
+		if !piece.Continues {
+			first = len(trace)
+		}
+		a := oracle.Access{Address: piece.Address, Size: piece.Size, Read: !piece.Store, Write: piece.Store}
+		if a.Address >= ir.ObjectEnd(0)-ir.MaxObjectSize {
+			trace = join(trace, first, a)
+			continue
+		}
+		// A variable has other neighbours here than in the oracle, so only its own bytes count.
+		for i, region := range regions[objects:] {
+			from := max(piece.Address, region.Address)
+			to := min(piece.Address+uint64(piece.Size), region.Address+uint64(len(region.Bytes)))
+			if from < to {
+				a.Address, a.Size = run.Outcome.Memory[objects+i].Address+from-region.Address, int(to-from)
+				trace = join(trace, first, a)
+			}
+		}
+	}
+	return trace
+}
+
+// join adds a to the trace, as part of an access from first on if it adjoins one.
+func join(trace []oracle.Access, first int, a oracle.Access) []oracle.Access {
+	for i := len(trace) - 1; i >= first; i-- {
+		other := &trace[i]
+		if other.Write == a.Write && (other.Address+uint64(other.Size) == a.Address || a.Address+uint64(a.Size) == other.Address) {
+			other.Address, other.Size = min(other.Address, a.Address), other.Size+a.Size
+			return trace
+		}
+	}
+	return append(trace, a)
+}
+
+// fingerprint hashes the set of kinds of access in a trace: direction, width, and whether aligned.
+func fingerprint(trace []oracle.Access) uint64 {
+	var kinds uint64
+	for _, a := range trace {
+		kind := 4 * min(bits.Len(uint(a.Size-1)), 7)
+		if a.Write {
+			kind++
+		}
+		if a.Address%uint64(a.Size) != 0 {
+			kind += 2
+		}
+		kinds |= 1 << kind
+	}
+	return mix(0, kinds)
+}
