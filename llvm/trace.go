@@ -5,7 +5,6 @@ import (
 
 	"github.com/memfuzz/memfuzz/internal/driver"
 	"github.com/memfuzz/memfuzz/internal/tracer"
-	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
@@ -32,7 +31,7 @@ func appendAccesses(trace []oracle.Access, pieces []tracer.Piece, regions []driv
 			first = len(trace)
 		}
 		a := oracle.Access{Address: piece.Address, Size: piece.Size, Read: !piece.Store, Write: piece.Store}
-		if a.Address >= ir.ObjectEnd(0)-ir.MaxObjectSize {
+		if driver.AmongObjects(a.Address) {
 			trace = join(trace, first, a)
 			continue
 		}

@@ -22,7 +22,7 @@ const (
 	page        = 0x10000 // the largest on any target
 	mailboxSize = 2 * page
 	mailbox     = 0x2ffd_0000
-	imageBase   = 0x1000_0000
+	arenaEnd    = 0x3400_0000 // the linker puts the other sections after it
 	maxChunk    = 32 << 20
 )
 
@@ -38,9 +38,12 @@ const (
 
 // The addresses of objects and variables lie in this range, and those of the stack do not.
 const (
-	DataStart = imageBase
-	DataEnd   = 0x3040_0000
+	DataStart = Externals
+	DataEnd   = 0x3e00_0000
 )
+
+// AmongObjects reports whether an address lies in the windows of the objects, or in their guards.
+func AmongObjects(address uint64) bool { return address >= mailbox+mailboxSize && address < arenaEnd }
 
 // Symbols of the driver's that others need.
 const (
@@ -57,7 +60,7 @@ const LackingStatus = 77
 func LinkFlags() []string {
 	return []string{
 		"--threads=1", "-static", "--entry=_start", "-O0",
-		fmt.Sprintf("--image-base=%#x", imageBase), fmt.Sprintf("--section-start=.arena=%#x", Externals),
+		fmt.Sprintf("--section-start=.arena=%#x", Externals),
 	}
 }
 
@@ -127,13 +130,13 @@ func Core(t target.Target) []byte {
 		guards = append(guards, span{end, ir.ObjectEnd(i) - ir.MaxObjectSize - end})
 		end = ir.ObjectEnd(i)
 	}
-	guards = append(guards, span{end, DataEnd - end})
+	guards = append(guards, span{end, arenaEnd - end})
 	return expand("core", struct {
 		abi
 		Guards                                                 []span
 		Mailbox, ArenaSize, MaxChunk, MarkFlush, LackingStatus int
 		Put, Get, Call                                         command
-	}{abiOf(t), guards, mailbox, DataEnd - Externals, maxChunk, MarkFlush, LackingStatus, put, get, call})
+	}{abiOf(t), guards, mailbox, arenaEnd - Externals, maxChunk, MarkFlush, LackingStatus, put, get, call})
 }
 
 // Marker returns the module that defines FirstTraced.
