@@ -49,7 +49,7 @@ const InstructionSelection = "instruction selection"
 // what shape. A generated program that was not reduced has every trait, so only its family counts.
 func (f *Finding) Sign(known []*KnownBug, minimal bool) {
 	c := causeOf(f)
-	symptom := Symptom(&oracle.Failure{Rule: f.Rule, Detail: f.Detail, Log: f.Log})
+	symptom := Symptom(&oracle.Failure{Rule: f.Rule, Detail: f.Detail})
 	if f.Kind == oracle.WrongCode {
 		// Whether a stray access faults or lands in the object depends on the input.
 		symptom = string(f.Kind)
@@ -110,34 +110,17 @@ func Symptom(f *oracle.Failure) string {
 	case oracle.WrongResult, oracle.WrongMemory:
 		return "wrong-value"
 	case oracle.CompilerCrash, oracle.Malformed:
-		return string(oracle.Crash) + ": " + crashKey(f)
+		return string(oracle.Crash) + ": " + crashKey(f.Detail)
 	}
 	return string(f.Rule)
 }
 
-var (
-	// The operation in "Cannot select: t5: i64,ch = AtomicLoadAdd<...> ..." or "unable to legalize instruction: %3:_(s8) = G_LOAD ...".
-	failedOperation = regexp.MustCompile(`(?i)(cannot select|unable to [a-z ]+?):(?:[^=]* = )? ?(?:(?-i:[a-z]+) )*?((?-i:[A-Z][\w:.]+|[a-z_]+\b(?:$|<| t\d| 0x)))`)
-	particulars     = regexp.MustCompile(`\(in function.*|<[^<>]* x [^<>]*>|[%@][\w.]+|\b0x[0-9a-f]+|\b[a-z]{0,3}\d\w*`)
-	stackFrame      = regexp.MustCompile(`(?m)^ *#\d+ 0x[0-9a-f]+ ((?:llvm::|\(anonymous namespace\)::)[\w:]+)`)
-)
+// particulars are the names, numbers and types in a message.
+var particulars = regexp.MustCompile(`<[^<>]* x [^<>]*>|[%@][\w.]+|\b[a-z]{0,3}\d\w*`)
 
-func crashKey(f *oracle.Failure) string {
-	message, _, _ := strings.Cut(f.Detail, "\n")
-	if m := failedOperation.FindStringSubmatch(message); m != nil {
-		operation, _, _ := strings.Cut(strings.TrimSuffix(m[2], "<"), " ")
-		return strings.ToLower(m[1]) + " " + operation
-	}
-	key := strings.Join(strings.Fields(particulars.ReplaceAllString(message, "_")), " ")
-	const longest = 100
-	key = strings.ToValidUTF8(key[:min(len(key), longest)], "")
-	if !strings.Contains(f.Log, "LLVM ERROR") && !strings.Contains(f.Log, "Assertion") {
-		// A signal has no message to tell it from others.
-		for _, frame := range stackFrame.FindAllStringSubmatch(f.Log, -1) {
-			if !strings.HasPrefix(frame[1], "llvm::sys::") {
-				return key + " in " + frame[1]
-			}
-		}
-	}
-	return key
+func crashKey(message string) string {
+	const longest = 120
+	message, _, _ = strings.Cut(message, "\n")
+	key := particulars.ReplaceAllString(message, "_")
+	return strings.ToValidUTF8(key[:min(len(key), longest)], "")
 }

@@ -12,20 +12,12 @@ import (
 )
 
 func TestCrashSymptoms(t *testing.T) {
-	const trace = " #0 0x7f01 llvm::sys::PrintStackTrace(llvm::raw_ostream&, int) (lib+0x4e)\n #2 0x7f02 (lib+0x4f)\n #4 0x7f03 llvm::Intrinsic::getType(llvm::LLVMContext&)\n"
-	for _, test := range []struct{ detail, log, want string }{
-		{"LLVM ERROR: Cannot select: t7: i64,ch = AtomicLoadUDecWrap<(load store acquire (s64) on %ir.p)> t0, t5, t6", "", "cannot select AtomicLoadUDecWrap"},
-		{"Cannot select: 0x55d0c8: v8bf16,ch = masked_gather<(load unknown-size, align 2), signed scaled offset> 0x55", "", "cannot select masked_gather"},
-		{"Cannot select: t9: v2i64 = sign_extend t4", "", "cannot select sign_extend"},
-		{"Cannot select: t9: v8i16 = X86ISD::PSHUFB t4, t5", "", "cannot select X86ISD::PSHUFB"},
-		{"cannot select: %34:gpr64(s64), %37:gpr(s32) = G_USUBE %9:gpr, %27:gpr (in function: f12)", "", "cannot select G_USUBE"},
-		{"unable to legalize instruction: %3:_(s24) = nuw nusw G_ADD %1:_, %2:_ (in function: f)", "", "unable to legalize instruction G_ADD"},
-		{"unable to legalize instruction: G_STORE %3:_(s24), %0:_(p0) :: (store (s24)) (in function: f)", "", "unable to legalize instruction G_STORE"},
-		{"node 17 of @f3 has type <3 x i24>, not i32", "", "node _ of _ has type _, not _"},
-		{"signal 11", trace, "signal _ in llvm::Intrinsic::getType"},
-		{"Broken function found", "LLVM ERROR: Broken function found\n" + trace, "Broken function found"},
+	for _, test := range []struct{ detail, want string }{
+		{"Cannot select: X86ISD::PSHUFB", "Cannot select: X86ISD::PSHUFB"},
+		{"node t17 of @f3 has type <3 x i24>, not i32\nt1 = entry", "node _ of _ has type _, not _"},
+		{"index out of range [4] with length 0x2f", "index out of range [_] with length _"},
 	} {
-		if got := corpus.Symptom(&oracle.Failure{Rule: oracle.CompilerCrash, Detail: test.detail, Log: test.log}); got != "crash: "+test.want {
+		if got := corpus.Symptom(&oracle.Failure{Rule: oracle.CompilerCrash, Detail: test.detail}); got != "crash: "+test.want {
 			t.Errorf("%q gives %q, want %q", test.detail, got, test.want)
 		}
 	}

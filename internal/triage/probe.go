@@ -2,10 +2,13 @@ package triage
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
@@ -24,6 +27,21 @@ func (t *Triager) probe(ctx context.Context, s Subject, queue []*pending) error 
 		return nil
 	}
 	open := t.hypotheses(queue)
+	byCure := map[string][]hypothesis{}
+	for _, h := range open {
+		byCure[h.cure] = append(byCure[h.cure], h)
+	}
+	delete(byCure, "")
+	for _, cure := range slices.Sorted(maps.Keys(byCure)) {
+		compiler := s.(*llvm.Compiler) // no other subject has switches
+		cured, err := compiler.With(ctx, append(compiler.Flags(), cure))
+		if err != nil {
+			return err
+		}
+		if err := refute(ctx, cured, byCure[cure], func(h hypothesis) (ir.Case, bool) { return h.Case, true }); err != nil {
+			return err
+		}
+	}
 	return refute(ctx, s, open, func(h hypothesis) (ir.Case, bool) {
 		if h.trigger == "" {
 			return ir.Case{}, false

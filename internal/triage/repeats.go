@@ -105,12 +105,16 @@ func (t *Triager) Batch(ctx context.Context, s Subject, failures []Failing) ([]R
 }
 
 func (t *Triager) enqueue(ctx context.Context, s Subject, failures []Failing) ([]*pending, error) {
+	preExisting, err := t.failOnBaseline(ctx, s, failures)
+	if err != nil && ctx.Err() == nil {
+		return nil, err
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	queue := make([]*pending, len(failures))
 	for i, f := range failures {
 		shape := corpus.ShapeOf(f.Case.Func)
-		key := groupKey{subject: s.Name(), symptom: corpus.Symptom(f.Failure)}
+		key := groupKey{subject: s.Name(), symptom: corpus.Symptom(f.Failure), preExisting: preExisting[i]}
 		if t.opts.NoReduce {
 			key.family = shape.Family().String() + f.Failure.Pass
 		}
@@ -149,7 +153,7 @@ func (t *Triager) learn(p *pending, q *inquiry, f *corpus.Finding) {
 			q.suspect.repeats = sampler{}
 		}
 		i, g.causes = len(g.causes), append(g.causes, &cause{
-			signature: f.Signature, pass: q.best.Failure.Pass, cure: f.Blame.Switch, needs: shape,
+			signature: f.Signature, pass: q.best.Failure.Pass, cure: batchSwitch(f.Blame.Switch), needs: shape,
 		})
 	}
 	c := g.causes[i]

@@ -4,11 +4,13 @@ package triage
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
 	"github.com/memfuzz/memfuzz/target"
 )
@@ -60,11 +62,14 @@ type Triager struct {
 	mu     sync.Mutex
 	seen   map[string]bool
 	groups map[groupKey]*group
+
+	baselineMu sync.Mutex
+	baselines  map[string]*llvm.Compiler // by flags
 }
 
 // New returns a Triager, which must be closed.
 func New(opts Options) *Triager {
-	t := &Triager{opts: opts, seen: map[string]bool{}, groups: map[groupKey]*group{}}
+	t := &Triager{opts: opts, seen: map[string]bool{}, groups: map[groupKey]*group{}, baselines: map[string]*llvm.Compiler{}}
 	for _, signature := range opts.Seen {
 		t.seen[signature] = true
 	}
@@ -73,7 +78,11 @@ func New(opts Options) *Triager {
 
 // Close releases the baseline compilers.
 func (t *Triager) Close() error {
-	return nil
+	var errs []error
+	for _, baseline := range t.baselines {
+		errs = append(errs, baseline.Close())
+	}
+	return errors.Join(errs...)
 }
 
 // Triage makes a finding of one failure, however many like it came before. If ctx ends
@@ -94,11 +103,13 @@ type inquiry struct {
 
 	best    Failing
 	reduced bool // to the end
+	// cheapest is the form of an LLVM subject that showed the failure with the least work.
+	cheapest *llvm.Compiler
 }
 
 func (q *inquiry) run(ctx context.Context) (Result, error) {
 	q.best = q.found
-	failure, err := checkOne(ctx, q.subject, q.found.Case)
+	failure, err := checkOne(ctx, thorough(q.subject), q.found.Case)
 	if err == nil && failure == nil {
 		return Result{Flaky: true}, nil
 	}
@@ -137,9 +148,36 @@ func (q *inquiry) confirms(c Failing) bool {
 func (q *inquiry) reduce(ctx context.Context) (err error) {
 	start := q.best
 	opts := reduce.Options{Same: sameAs(start.Failure), Enough: q.confirms}
-	q.best, err = reduce.Reduce(ctx, q.subject, start, opts)
+	if compiler, ok := q.subject.(*llvm.Compiler); ok {
+		if q.reduced, err = q.reduceQuickly(ctx, compiler, opts); q.reduced || err != nil {
+			return err
+		}
+		q.cheapest = compiler.Tuned(true, compiler.Options().Timeout)
+	}
+	q.best, err = reduce.Reduce(ctx, thorough(q.subject), start, opts)
 	q.reduced = err == nil
 	return err
+}
+
+// reduceQuickly leaves out llc's extra checks, which would take most of the time. It reports
+// false if the failure needs them, or if they show that it has moved to another stage.
+func (q *inquiry) reduceQuickly(ctx context.Context, compiler *llvm.Compiler, opts reduce.Options) (bool, error) {
+	q.cheapest = quick(compiler, q.best.Failure)
+	if kind := q.best.Failure.Rule.Kind(); kind != oracle.Hang && kind != oracle.MemoryOperand {
+		if failure, err := checkOne(ctx, q.cheapest, q.best.Case); !opts.Same(failure) {
+			return false, err
+		}
+	}
+	var err error
+	if q.best, err = reduce.Reduce(ctx, q.cheapest, q.best, opts); err != nil {
+		return false, err
+	}
+	failure, err := checkOne(ctx, thorough(compiler), q.best.Case)
+	if !opts.Same(failure) {
+		return false, err
+	}
+	q.best.Failure = failure
+	return true, nil
 }
 
 // sameAs returns the test of whether a failure, which may be nil, is the given one.
@@ -159,7 +197,15 @@ func checkOne(ctx context.Context, s reduce.Subject, c ir.Case) (*oracle.Failure
 }
 
 func (q *inquiry) finding(ctx context.Context) (*corpus.Finding, error) {
-	f := q.goFinding()
+	var f *corpus.Finding
+	if compiler, ok := q.subject.(*llvm.Compiler); ok {
+		var err error
+		if f, err = q.llvmFinding(ctx, compiler); err != nil && !errors.Is(err, ctx.Err()) {
+			return nil, err
+		}
+	} else {
+		f = q.goFinding()
+	}
 	if !q.opts.NoReduce {
 		f.Unreduced = q.found.Case.String()
 	}

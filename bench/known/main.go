@@ -1,0 +1,144 @@
+// Known replays the known bugs on the installed releases that are recorded to have them.
+//
+//	go run ./bench/known [-known DIR] [-run REGEXP] [-newest] [-match]
+//
+// It prints a line for each bug and release, starting with "ok", "STOPPED" if the bug no longer
+// reproduces, "UNMATCHED" or "ERROR". The exit status is 2 after an error or if nothing could be
+// replayed, else 1 if a bug stopped or is unmatched, else 0.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"regexp"
+	"slices"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/replay"
+	"github.com/memfuzz/memfuzz/internal/triage"
+	"github.com/memfuzz/memfuzz/llvm"
+)
+
+var (
+	knownDir = flag.String("known", "", "a folder of known bugs to use in place of the embedded one")
+	pattern  = flag.String("run", "", "only the bugs whose name matches this regular expression")
+	newest   = flag.Bool("newest", false, "only the newest installed release that has each bug")
+	match    = flag.Bool("match", false, "also reduce each case, and check that the finding is labelled as its bug")
+)
+
+type status string
+
+const (
+	ok        status = "ok"
+	stopped   status = "STOPPED"
+	unmatched status = "UNMATCHED"
+	failed    status = "ERROR"
+	untried   status = "" // the release is not one of those recorded as bad
+)
+
+func main() {
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	counts, err := replayAll(ctx)
+	stop()
+	switch {
+	case err != nil:
+		fmt.Fprintln(os.Stderr, "known:", err)
+		os.Exit(2)
+	case counts[failed] > 0:
+		os.Exit(2)
+	case counts[stopped]+counts[unmatched] > 0:
+		os.Exit(1)
+	}
+}
+
+func replayAll(ctx context.Context) (map[status]int, error) {
+	chosen, err := regexp.Compile(*pattern)
+	if err != nil {
+		return nil, err
+	}
+	known, err := corpus.EmbeddedKnown()
+	if *knownDir != "" {
+		known, err = corpus.LoadKnown(*knownDir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	counts, absent := map[status]int{}, 0
+	for _, bug := range known {
+		if chosen.MatchString(bug.Name) && !replayBug(ctx, bug, known, counts) {
+			absent++
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	fmt.Printf("%d reproduced, %d stopped, %d unmatched, %d errors; %d bugs have no installed release\n",
+		counts[ok], counts[stopped], counts[unmatched], counts[failed], absent)
+	if len(counts) == 0 {
+		return nil, errors.New("nothing was replayed; ci/install-tools.sh installs releases of LLVM")
+	}
+	return counts, nil
+}
+
+func replayBug(ctx context.Context, bug *corpus.KnownBug, known []*corpus.KnownBug, counts map[status]int) (tried bool) {
+	for _, llc := range replay.Commands(bug.Bad) {
+		result, note := replayOn(ctx, llc, bug, known)
+		if result == untried {
+			continue
+		}
+		fmt.Printf("%-9s %-7s %s%s\n", result, llc, bug.Name, note)
+		counts[result]++
+		if tried = true; *newest {
+			break
+		}
+	}
+	return tried
+}
+
+func replayOn(ctx context.Context, llc string, bug *corpus.KnownBug, known []*corpus.KnownBug) (result status, note string) {
+	compiler, err := replay.Open(ctx, llc, bug)
+	if err != nil {
+		return failed, ": " + err.Error()
+	}
+	defer compiler.Close()
+	if slices.Contains(bug.Good, compiler.Version()) {
+		return untried, ""
+	}
+	for _, c := range bug.Cases {
+		found, err := replay.Case(ctx, compiler, c)
+		switch {
+		case errors.Is(err, replay.ErrPasses):
+			return stopped, fmt.Sprintf(": @%s passes on %s", c.Func.Name, compiler.Version())
+		case err != nil:
+			return failed, ": " + err.Error()
+		case found.Failure.Rule.Kind() != bug.Kind:
+			return stopped, ": it now gives " + found.Failure.Error()
+		}
+		if *match {
+			if result, note := label(ctx, compiler, found, bug, known); result != ok {
+				return result, note
+			}
+		}
+	}
+	return ok, ""
+}
+
+func label(ctx context.Context, compiler *llvm.Compiler, found triage.Failing, bug *corpus.KnownBug, known []*corpus.KnownBug) (status, string) {
+	t := triage.New(triage.Options{Known: known})
+	defer t.Close()
+	r, err := t.Triage(ctx, compiler, found.Case, found.Failure)
+	switch {
+	case err != nil:
+		return failed, ": " + err.Error()
+	case r.Flaky:
+		return stopped, ": it does not fail every time"
+	case r.Finding.KnownBug != bug.Name:
+		return unmatched, fmt.Sprintf(": it is taken for %q, in pass %q", r.Signature, r.Finding.Blame.Pass)
+	}
+	return ok, ""
+}

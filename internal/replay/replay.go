@@ -1,0 +1,56 @@
+// Package replay runs known bugs on the installed releases of LLVM.
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/inputs"
+	"github.com/memfuzz/memfuzz/internal/reduce"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/llvm"
+)
+
+// ErrPasses tells that llc gets a known bug's case right.
+var ErrPasses = errors.New("the case passes")
+
+// Commands returns the llc commands on PATH for the major releases among versions, newest first.
+func Commands(versions []string) []string {
+	var commands []string
+	for _, version := range slices.Backward(versions) {
+		major, _, _ := strings.Cut(version, ".")
+		if _, err := exec.LookPath("llc-" + major); err == nil && !slices.Contains(commands, "llc-"+major) {
+			commands = append(commands, "llc-"+major)
+		}
+	}
+	return commands
+}
+
+// Open returns llc with the bug's flags and every check.
+func Open(ctx context.Context, llc string, bug *corpus.KnownBug) (*llvm.Compiler, error) {
+	return llvm.Open(ctx, llvm.Options{LLC: llc, Flags: bug.Flags, Thorough: true})
+}
+
+// Case checks one case of a known bug, on its recorded inputs and some more.
+func Case(ctx context.Context, compiler *llvm.Compiler, c ir.Case) (reduce.Failing, error) {
+	const seed, count = 1, 16
+	var err error
+	if c.Inputs, err = inputs.Find(c, compiler.Target(), seed, count); err != nil {
+		return reduce.Failing{}, err
+	}
+	verdicts, err := compiler.Check(ctx, []ir.Case{c})
+	switch {
+	case err != nil:
+		return reduce.Failing{}, err
+	case verdicts[0].Failure != nil:
+		return reduce.Failing{Case: c, Failure: verdicts[0].Failure}, nil
+	case verdicts[0].Skip != "":
+		return reduce.Failing{}, fmt.Errorf("skipped: %s", verdicts[0].Skip)
+	}
+	return reduce.Failing{}, ErrPasses
+}

@@ -1,0 +1,196 @@
+package triage
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/llvm"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// hangLimit is the time after which a part of a function that hangs llc is taken to hang it too.
+// The result is replayed under the user's limit.
+const hangLimit = time.Second
+
+// thorough returns s with every check that it has turned on.
+func thorough(s Subject) Subject {
+	if compiler, ok := s.(*llvm.Compiler); ok {
+		return compiler.Tuned(true, compiler.Options().Timeout)
+	}
+	return s
+}
+
+// quick returns the cheapest form of the compiler that may still show the failure.
+func quick(compiler *llvm.Compiler, failure *oracle.Failure) *llvm.Compiler {
+	timeout := compiler.Options().Timeout
+	if failure.Rule == oracle.CompilerHang {
+		timeout = min(cmp.Or(timeout, hangLimit), hangLimit)
+	}
+	return compiler.Tuned(failure.Rule.Kind() == oracle.MemoryOperand, timeout)
+}
+
+// An experiment compiles one failing case in other ways.
+type experiment struct {
+	Failing
+	compiler *llvm.Compiler
+}
+
+// try returns the verdict under other flags. That llc refuses them is no error, but a skip.
+func (e *experiment) try(ctx context.Context, flags []string) (*llvm.Compiler, oracle.Verdict) {
+	compiler, err := e.compiler.With(ctx, flags)
+	if err != nil {
+		return nil, oracle.Verdict{Skip: err.Error()}
+	}
+	verdicts, err := compiler.Check(ctx, []ir.Case{e.Case})
+	if err != nil {
+		return nil, oracle.Verdict{Skip: err.Error()}
+	}
+	return compiler, verdicts[0]
+}
+
+// control is empty if the flags show nothing: the case is skipped, or fails in an unrelated way.
+func (e *experiment) control(ctx context.Context, flags []string) corpus.Control {
+	_, v := e.try(ctx, flags)
+	switch {
+	case v.Skip != "":
+		return ""
+	case v.Failure == nil:
+		return corpus.ControlRight
+	case corpus.Symptom(v.Failure) == corpus.Symptom(e.Failure):
+		return corpus.ControlWrong
+	}
+	return ""
+}
+
+// reduceFlags drops the flags and features that the failure does not need. The selector and the
+// optimization level stay: without them, the same symptom is likely to be another bug.
+func (e *experiment) reduceFlags(ctx context.Context) {
+	adopt := func(flags []string) bool {
+		if slices.Equal(flags, e.compiler.Flags()) {
+			return true
+		}
+		compiler, v := e.try(ctx, flags)
+		if !sameAs(e.Failure)(v.Failure) {
+			return false
+		}
+		e.compiler = compiler
+		return true
+	}
+	original := e.compiler.Flags()
+	if adopt(slices.DeleteFunc(slices.Clone(original), isOptional)) {
+		return
+	}
+	for _, flag := range original {
+		i := slices.Index(e.compiler.Flags(), flag)
+		if i < 0 || !isOptional(flag) || adopt(slices.Delete(e.compiler.Flags(), i, i+1)) {
+			continue
+		}
+		if features, ok := strings.CutPrefix(flag, "-mattr="); ok {
+			reduceFeatures(strings.Split(features, ","), func(kept []string) bool {
+				return adopt(append(withoutFlags(e.compiler.Flags(), "-mattr="), "-mattr="+strings.Join(kept, ",")))
+			})
+		}
+	}
+}
+
+func reduceFeatures(features []string, adopt func([]string) bool) {
+	for i := 0; i < len(features) && len(features) > 1; {
+		if fewer := slices.Delete(slices.Clone(features), i, i+1); adopt(fewer) {
+			features = fewer
+		} else {
+			i++
+		}
+	}
+}
+
+func isOptional(flag string) bool {
+	return !strings.HasPrefix(flag, "-mtriple") && !strings.HasPrefix(flag, "-O") && !strings.HasPrefix(flag, "-global-isel")
+}
+
+// llvmFinding returns a finding even with an error.
+func (q *inquiry) llvmFinding(ctx context.Context, compiler *llvm.Compiler) (*corpus.Finding, error) {
+	e := experiment{Failing: q.best, compiler: compiler}
+	blame, onMIR := corpus.Blame{Pass: e.Failure.Pass}, false
+	if q.reduced {
+		if e.compiler = q.cheapest; e.Failure.Rule != oracle.CompilerHang {
+			e.reduceFlags(ctx)
+			// Other flags give other code, so the evidence must be taken again.
+			if failure, err := checkOne(ctx, thorough(e.compiler), e.Case); err == nil && sameAs(e.Failure)(failure) {
+				e.Failure = failure
+			}
+		}
+		blame, onMIR = e.blame(ctx)
+	}
+	f := corpus.NewFinding(e.Case, e.Failure)
+	f.Blame = blame
+	f.Blame.BadReleases = []string{compiler.Version()}
+	f.Subject = corpus.Subject{
+		Name: compiler.Name(), Class: corpus.LLVMSubject, Target: compiler.Target().Name,
+		LLC: compiler.Options().LLC, Version: compiler.Version(), Flags: e.compiler.Flags(),
+	}
+	e.addListings(ctx, f, onMIR)
+	preExisting, err := q.failOnBaseline(ctx, compiler, []Failing{e.Failing})
+	f.PreExisting = preExisting[0]
+	return f, err
+}
+
+// addListings leaves out what llc cannot print; the finding stands without it.
+func (e *experiment) addListings(ctx context.Context, f *corpus.Finding, onMIR bool) {
+	if f.Rule == oracle.CompilerCrash || f.Rule == oracle.CompilerHang {
+		return
+	}
+	if assembly, err := e.compiler.Assembly(ctx, e.Case.Func); err == nil {
+		f.Assembly = assembly
+	}
+	if !onMIR {
+		return
+	}
+	if text, err := e.compiler.MIR(ctx, e.Case.Func, "-stop-before="+f.Blame.Pass); err == nil {
+		f.MIR = corpus.MIRInput{Pass: f.Blame.Pass, Text: text}
+	}
+}
+
+// failOnBaseline tells for each failure whether the baseline llc has it too; with an error, that it has none.
+func (t *Triager) failOnBaseline(ctx context.Context, s Subject, failures []Failing) ([]bool, error) {
+	fails := make([]bool, len(failures))
+	compiler, ok := s.(*llvm.Compiler)
+	if !ok || t.opts.Baseline == "" || len(failures) == 0 {
+		return fails, nil
+	}
+	baseline, err := t.baselineFor(ctx, compiler)
+	if err != nil {
+		return fails, fmt.Errorf("the baseline llc: %w", err)
+	}
+	cases := make([]ir.Case, len(failures))
+	for i, f := range failures {
+		cases[i] = f.Case
+	}
+	verdicts, err := baseline.Check(ctx, cases)
+	for i, v := range verdicts {
+		fails[i] = v.Failure != nil && corpus.Symptom(v.Failure) == corpus.Symptom(failures[i].Failure)
+	}
+	return fails, err
+}
+
+func (t *Triager) baselineFor(ctx context.Context, compiler *llvm.Compiler) (*llvm.Compiler, error) {
+	t.baselineMu.Lock()
+	defer t.baselineMu.Unlock()
+	key := strings.Join(compiler.Flags(), " ")
+	if t.baselines[key] == nil {
+		given := compiler.Options()
+		baseline, err := llvm.Open(ctx, llvm.Options{
+			LLC: t.opts.Baseline, HelperLLC: given.HelperLLC, Flags: given.Flags, Timeout: given.Timeout, Thorough: true,
+		})
+		if err != nil {
+			return nil, err
+		}
+		t.baselines[key] = baseline
+	}
+	return t.baselines[key], nil
+}
