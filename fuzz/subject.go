@@ -3,7 +3,8 @@
 //
 // Make a Subject, then give it to Test for go test, to Fuzz for go test -fuzz, or to Property for
 // gopter. A failure is reduced and exported to the folder that $MEMFUZZ_OUT names, by default
-// memfuzz-out, and the test's output says where the files are.
+// memfuzz-out, and the test's output says where the files are. $MEMFUZZ_KNOWN names a folder of
+// known bugs to use in place of the embedded one.
 package fuzz
 
 import (
