@@ -1,0 +1,211 @@
+// Package campaign takes many programs, generated or from files, through subjects and triage,
+// and records what comes of them.
+package campaign
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/gen"
+	"github.com/memfuzz/memfuzz/internal/triage"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// Campaign checks the programs of a plan.
+type Campaign struct {
+	Plan     Plan
+	Subjects []triage.Subject // one for each of Plan.Configs
+	// Time limits the whole run, its earlier parts included; 0 for no limit.
+	Time time.Duration
+	// Learn lets the mix adapt to what the programs achieve.
+	Learn    bool
+	Jobs     int
+	Triager  *triage.Triager
+	Recorder *Recorder
+
+	schedule *schedule
+	seen     seenSet
+}
+
+const (
+	// When the time is up, the batches in hand get a little longer to be checked, and their failures
+	// much longer to be triaged: half reduced, a known bug would pass for a new one.
+	checkGrace  = 3 * time.Second
+	triageGrace = 40 * time.Second
+	saveEvery   = 2 * time.Second
+)
+
+// Run returns when the plan or the time is used up, or soon after ctx ends. What goes wrong with
+// one subject is recorded, and the others go on; the error is for what stops the whole run.
+func (c *Campaign) Run(ctx context.Context) (err error) {
+	names := make([]string, len(c.Subjects))
+	for i, s := range c.Subjects {
+		names[i] = s.Name()
+	}
+	if c.schedule, err = newSchedule(&c.Plan, names, c.Recorder.run.State); err != nil {
+		return err
+	}
+	if err := c.Recorder.Save(); err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	checking, stopChecking := context.WithCancel(ctx)
+	defer stopChecking()
+	if left := c.Time - c.Recorder.elapsed(); c.Time > 0 {
+		defer time.AfterFunc(left+checkGrace, stopChecking).Stop()
+		defer time.AfterFunc(left+triageGrace, stop).Stop()
+	}
+	fail := func(err error) {
+		c.Recorder.Fail(err)
+		stop()
+	}
+	var workers sync.WaitGroup
+	for range c.Jobs {
+		workers.Go(func() {
+			if err := c.work(ctx, checking); err != nil {
+				fail(err)
+			}
+		})
+	}
+	go func() {
+		workers.Wait()
+		stop()
+	}()
+	for ticker := time.Tick(saveEvery); ctx.Err() == nil; {
+		select {
+		case <-ctx.Done():
+		case <-ticker:
+			if err := c.Recorder.Save(); err != nil {
+				fail(err)
+			}
+		}
+	}
+	workers.Wait()
+	return nil
+}
+
+func (c *Campaign) work(ctx, checkCtx context.Context) error {
+	for ctx.Err() == nil && (c.Time == 0 || c.Recorder.elapsed() < c.Time) {
+		b, estimate, ok := c.schedule.take()
+		if !ok {
+			break
+		}
+		subject, started := c.Subjects[b.Subject], time.Now()
+		programs := c.generate(b)
+		verdicts, err := subject.Check(checkCtx, programs.cases)
+		checking := time.Since(started)
+		var results []triage.Result
+		if err == nil {
+			results, err = c.Triager.Batch(ctx, subject, failuresOf(programs.cases, verdicts))
+		}
+		if ctx.Err() != nil {
+			results = nil
+		}
+		if err != nil && !errors.Is(err, context.Canceled) {
+			c.Recorder.Fail(fmt.Errorf("%s: %w", subject.Name(), err))
+			c.schedule.drop(b.Subject)
+		}
+		if err := c.record(b, programs, verdicts, results); err != nil {
+			return err
+		}
+		c.schedule.charge(b, estimate, checking, time.Since(started))
+	}
+	return nil
+}
+
+// generated is the programs of a batch, with where each came from.
+type generated struct {
+	cases    []ir.Case
+	indices  []uint64
+	families []string
+	mixes    []gen.Mix
+}
+
+func (c *Campaign) generate(b batch) (g generated) {
+	config := c.Plan.Configs[b.Subject]
+	for n := b.From; n < b.To; n++ {
+		first := c.Plan.firstIndex(b.Subject, n)
+		mix := gen.MixOf(config, c.Plan.Seed, first)
+		if c.Learn {
+			c.schedule.withTaste(b.Subject, func(l learner) { mix = l.choose(config, c.Plan.Seed, first) })
+		}
+		for index := first; index < first+gen.BlockSize && c.Plan.includes(index); index++ {
+			program, family := c.Plan.program(index, mix)
+			g.cases, g.indices = append(g.cases, program), append(g.indices, index)
+			g.families, g.mixes = append(g.families, family), append(g.mixes, mix)
+		}
+	}
+	return g
+}
+
+func failuresOf(cases []ir.Case, verdicts []oracle.Verdict) (failures []triage.Failing) {
+	for i, v := range verdicts {
+		if v.Failure != nil {
+			failures = append(failures, triage.Failing{Case: cases[i], Failure: v.Failure})
+		}
+	}
+	return failures
+}
+
+// record saves a batch's findings and counts its programs. results has one element for each
+// failure, unless the triage was cut short.
+func (c *Campaign) record(b batch, g generated, verdicts []oracle.Verdict, results []triage.Result) error {
+	entries, repeats := make([]entry, len(verdicts)), make([]bool, len(verdicts))
+	whole := len(verdicts) == len(g.cases)
+	for i, v := range verdicts {
+		entries[i] = entry{family: g.families[i], verdict: v}
+		if v.Failure == nil {
+			continue
+		}
+		var result triage.Result
+		if len(results) > 0 {
+			result, results = results[0], results[1:]
+		}
+		switch {
+		case result.Flaky:
+			entries[i].verdict = oracle.Verdict{Skip: skipFlaky}
+		case result.Signature == "":
+			entries[i].verdict, whole = oracle.Verdict{Skip: skipUntriaged}, false
+		default:
+			entries[i].signatures, repeats[i] = []string{result.Signature}, result.Repeat
+			if _, err := c.Recorder.Keep(result, corpus.Origin{Generated: true, Seed: c.Plan.Seed, Index: g.indices[i]}); err != nil {
+				return err
+			}
+		}
+	}
+	// A run of a fixed count must check each of its programs, so it leaves half a batch for --resume.
+	if len(verdicts) == 0 || !whole && c.Plan.Count > 0 {
+		return nil
+	}
+	if c.Learn {
+		c.learn(b.Subject, g, entries, repeats)
+	}
+	c.Recorder.count(configurationOf(c.Subjects[b.Subject]), entries, func() json.RawMessage { return c.schedule.finish(b) })
+	return nil
+}
+
+func (c *Campaign) learn(subject int, g generated, entries []entry, repeats []bool) {
+	c.schedule.withTaste(subject, func(l learner) {
+		for i, e := range entries {
+			if e.family != mutantFamily {
+				novel := c.seen.add(e.verdict.Fingerprint + uint64(subject))
+				l.teach(g.mixes[i], worth(e.verdict, repeats[i], novel))
+			}
+		}
+	})
+}
+
+// configurationOf names a subject in the counts.
+func configurationOf(s triage.Subject) string {
+	if _, isGo := s.(triage.Classified); isGo {
+		return "built-in " + s.Target().Name
+	}
+	return s.Name()
+}

@@ -1,0 +1,91 @@
+package campaign
+
+import (
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/gen"
+	"github.com/memfuzz/memfuzz/internal/inputs"
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// Plan says which programs a run consists of. Blocks of programs go to the configurations in turn,
+// and each configuration's blocks go to the shards in turn, so a program depends on nothing but
+// the plan and its index.
+type Plan struct {
+	Configs []gen.Config // one for each subject
+	Seed    uint64
+	Count   uint64 // 0 for no limit
+	Shard   corpus.Shard
+	// Parents are programs to mutate. One block in mutantEvery consists of their mutants.
+	Parents []ir.Case
+}
+
+const (
+	mutantEvery  = 3
+	mutantFamily = "mutants"
+)
+
+// firstIndex returns the index of the first program in this shard's n'th block for a configuration.
+func (p *Plan) firstIndex(config int, n uint64) uint64 {
+	round := n
+	if shards := uint64(p.Shard.Count); shards > 1 {
+		// Staggered, so that a short run still gives every shard some.
+		round = n*shards + (uint64(p.Shard.Index)+shards-uint64(config)%shards)%shards
+	}
+	return (round*uint64(len(p.Configs)) + uint64(config)) * gen.BlockSize
+}
+
+func (p *Plan) includes(index uint64) bool { return p.Count == 0 || index < p.Count }
+
+func (p *Plan) configOf(index uint64) gen.Config {
+	return p.Configs[index/gen.BlockSize%uint64(len(p.Configs))]
+}
+
+// Program returns the program of an index, in a run whose mix is fixed.
+func (p *Plan) Program(index uint64) ir.Case {
+	c, _ := p.program(index, gen.MixOf(p.configOf(index), p.Seed, index))
+	return c
+}
+
+func (p *Plan) program(index uint64, mix gen.Mix) (c ir.Case, family string) {
+	config := p.configOf(index)
+	round := index / gen.BlockSize / uint64(len(p.Configs))
+	if len(p.Parents) > 0 && round%mutantEvery == 0 {
+		if mutant, ok := p.mutant(config, index); ok {
+			return mutant, mutantFamily
+		}
+	}
+	return gen.Program(config, mix, p.Seed, index), string(mix.Family)
+}
+
+// mutant tries a few mutations for one that is defined on some input.
+func (p *Plan) mutant(config gen.Config, index uint64) (ir.Case, bool) {
+	random := newRandom(p.Seed, index)
+	for range 4 {
+		parent := p.Parents[random.IntN(len(p.Parents))]
+		c := gen.Mutate(config, parent, random.Uint64())
+		var err error
+		if c.Inputs, err = inputs.Find(c, config.Target, random.Uint64(), config.Inputs); err == nil {
+			rename(c.Func, index)
+			return c, true
+		}
+	}
+	return ir.Case{}, false
+}
+
+// rename makes a mutant's symbols its own, as those of a generated program are.
+func rename(f *ir.Func, index uint64) {
+	suffix := strconv.FormatUint(index, 10)
+	funcs, globals := f.Uses()
+	for _, callee := range funcs[1:] {
+		callee.Name += "." + suffix
+	}
+	for _, g := range globals {
+		g.Name += "." + suffix
+	}
+	f.Name = "f" + suffix
+}
+
+func newRandom(seed, index uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, index)) }

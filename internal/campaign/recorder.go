@@ -1,0 +1,205 @@
+package campaign
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/triage"
+	"github.com/memfuzz/memfuzz/oracle"
+	"github.com/memfuzz/memfuzz/report"
+)
+
+// The reasons for which a failure is counted as a skip.
+const (
+	skipFlaky     = "failed once, but not when replayed alone"
+	skipUntriaged = "failed, but the run ended before it was replayed"
+)
+
+// Recorder keeps the counts and the findings of one run, and saves each finding as it comes.
+// It is safe for concurrent use.
+type Recorder struct {
+	store    *corpus.Store // nil if nothing is to be written
+	announce func(corpus.Saved)
+	opened   time.Time
+	earlier  float64 // seconds spent before the run was resumed
+
+	mu       sync.Mutex
+	run      corpus.Run
+	findings map[string]corpus.Saved
+}
+
+// NewRecorder starts to record run, which may be a saved one that is being resumed.
+// announce is called for each finding once it is safely on disk.
+func NewRecorder(run corpus.Run, store *corpus.Store, announce func(corpus.Saved)) *Recorder {
+	r := &Recorder{
+		store: store, announce: announce, opened: time.Now(), earlier: run.Seconds,
+		run: run, findings: map[string]corpus.Saved{},
+	}
+	if r.run.Hits == nil {
+		r.run.Hits = map[string]int{}
+	}
+	for signature := range run.Hits {
+		if f, dir := store.Lookup(signature); f != nil {
+			r.findings[signature] = corpus.Saved{Finding: f, Dir: dir}
+		}
+	}
+	return r
+}
+
+// Keep saves the finding of a result, if it has one, and returns the run's finding for that cause.
+// A finding that cannot be written is still part of the summary.
+func (r *Recorder) Keep(result triage.Result, origin corpus.Origin) (corpus.Saved, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	saved, met := r.findings[result.Signature]
+	f := result.Finding
+	if f == nil {
+		return saved, nil
+	}
+	f.Origin = origin
+	// A cause is pre-existing only if the baseline fails on every case of it that was tried.
+	if !met || f.IsNew() && !saved.IsNew() {
+		saved.Finding = f
+	}
+	r.run.Hits[result.Signature] += 0 // so that a resumed run knows the finding as its own
+	var err error
+	if r.store != nil {
+		var dir string
+		if dir, err = r.store.Save(f, report.Files(f)); err == nil {
+			saved.Dir, err = dir, r.saveRun()
+		}
+	}
+	r.findings[result.Signature] = saved
+	if !met && err == nil && r.announce != nil {
+		r.announce(saved)
+	}
+	return saved, err
+}
+
+// entry is what became of one program.
+type entry struct {
+	family  string
+	verdict oracle.Verdict
+	// signatures has one element for each cause of failure.
+	signatures []string
+}
+
+// count adds programs to the tally of a configuration. state, if it is not nil, is called under the
+// same lock, so that what is saved for resuming always agrees with the counts.
+func (r *Recorder) count(configuration string, entries []entry, state func() json.RawMessage) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, e := range entries {
+		tally := r.tally(configuration, e.family)
+		tally.Programs++
+		if e.verdict.Skip == "" {
+			tally.Checked++
+		} else {
+			tally.Skipped = increment(tally.Skipped, e.verdict.Skip)
+		}
+		tally.Probed = increment(tally.Probed, e.verdict.Probed...)
+		tally.Changed = increment(tally.Changed, e.verdict.Changed...)
+		increment(r.run.Hits, e.signatures...)
+	}
+	if state != nil {
+		r.run.State = state()
+	}
+}
+
+func (r *Recorder) tally(configuration, family string) *corpus.Tally {
+	i, found := slices.BinarySearchFunc(r.run.Counts, configuration, func(c corpus.Count, configuration string) int {
+		return cmp.Or(cmp.Compare(c.Target, configuration), cmp.Compare(c.Family, family))
+	})
+	if !found {
+		r.run.Counts = slices.Insert(r.run.Counts, i, corpus.Count{Target: configuration, Family: family})
+	}
+	return &r.run.Counts[i].Tally
+}
+
+func increment(counts map[string]int, keys ...string) map[string]int {
+	if counts == nil && len(keys) > 0 {
+		counts = map[string]int{}
+	}
+	for _, key := range keys {
+		counts[key]++
+	}
+	return counts
+}
+
+// Fail records something that could not be done.
+func (r *Recorder) Fail(err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !slices.Contains(r.run.Errors, err.Error()) {
+		r.run.Errors = append(r.run.Errors, err.Error())
+	}
+}
+
+// Notice records something that a reader of the results should know.
+func (r *Recorder) Notice(text string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !slices.Contains(r.run.Notices, text) {
+		r.run.Notices = append(r.run.Notices, text)
+	}
+}
+
+// Save writes the record of the run as it stands.
+func (r *Recorder) Save() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.store == nil {
+		return nil
+	}
+	return r.saveRun()
+}
+
+func (r *Recorder) saveRun() error {
+	r.run.Seconds = r.elapsed().Seconds()
+	return r.store.SaveRun(&r.run)
+}
+
+func (r *Recorder) elapsed() time.Duration {
+	return time.Duration(r.earlier*float64(time.Second)) + time.Since(r.opened)
+}
+
+// Summary is where a run stands.
+type Summary struct {
+	corpus.Tally
+	Elapsed  time.Duration
+	Counts   []corpus.Count
+	Findings []corpus.Saved // the new ones first, then the frequent ones
+	Errors   []string
+}
+
+// Summary returns a copy of what has been recorded.
+func (r *Recorder) Summary() Summary {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s := Summary{Tally: r.run.Total(), Elapsed: r.elapsed(), Errors: slices.Clone(r.run.Errors)}
+	for _, count := range r.run.Counts {
+		copied := corpus.Count{Target: count.Target, Family: count.Family}
+		copied.Add(count.Tally)
+		s.Counts = append(s.Counts, copied)
+	}
+	for _, signature := range slices.Sorted(maps.Keys(r.findings)) {
+		saved := r.findings[signature]
+		saved.Hits = max(1, r.run.Hits[signature])
+		s.Findings = append(s.Findings, saved)
+	}
+	slices.SortStableFunc(s.Findings, func(a, b corpus.Saved) int {
+		if a.IsNew() == b.IsNew() {
+			return b.Hits - a.Hits
+		}
+		if a.IsNew() {
+			return -1
+		}
+		return 1
+	})
+	return s
+}

@@ -1,0 +1,136 @@
+package campaign
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+)
+
+// A batch is as large as it can be and still end soon: a process of llc costs as much as
+// a dozen functions, but a subject that crashes or hangs a lot must not hold a worker for long.
+const (
+	firstBatchBlocks = 8
+	maxBatchBlocks   = 50
+	batchTime        = 2 * time.Second
+)
+
+// batch is a stretch of one subject's blocks.
+type batch struct {
+	Subject int    `json:"subject"`
+	From    uint64 `json:"from"`
+	To      uint64 `json:"to"`
+}
+
+// progress is what a resumed run needs to know.
+type progress struct {
+	Subjects []subjectProgress `json:"subjects"`
+	// Begun lists the batches that were handed out and not counted.
+	Begun []batch `json:"begun,omitempty"`
+}
+
+type subjectProgress struct {
+	Name  string  `json:"name"`
+	Next  uint64  `json:"next"` // the first block not handed out
+	Taste learner `json:"taste,omitempty"`
+
+	spent    time.Duration // batches in hand included, by estimate
+	perBlock time.Duration
+	failed   bool
+}
+
+// schedule hands out batches so that each subject gets the same share of the time.
+type schedule struct {
+	plan *Plan
+	mu   sync.Mutex
+	progress
+	redo []batch
+}
+
+func newSchedule(plan *Plan, names []string, saved json.RawMessage) (*schedule, error) {
+	s := &schedule{plan: plan}
+	if len(saved) == 0 {
+		for _, name := range names {
+			s.Subjects = append(s.Subjects, subjectProgress{Name: name})
+		}
+		return s, nil
+	}
+	if err := json.Unmarshal(saved, &s.progress); err != nil {
+		return nil, fmt.Errorf("the saved state of the run is damaged: %w", err)
+	}
+	if !slices.EqualFunc(s.Subjects, names, func(p subjectProgress, name string) bool { return p.Name == name }) ||
+		slices.ContainsFunc(s.Begun, func(b batch) bool { return b.Subject < 0 || b.Subject >= len(names) }) {
+		return nil, fmt.Errorf("the saved run did not test %s; leave out --resume to start another", names[0])
+	}
+	s.redo = slices.Clone(s.Begun)
+	return s, nil
+}
+
+// take returns the next batch and the time that it was expected to need, or false if none is left.
+func (s *schedule) take() (b batch, estimate time.Duration, ok bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.redo) > 0 {
+		b, s.redo = s.redo[0], s.redo[1:]
+		return b, 0, true
+	}
+	b.Subject = -1
+	for i, p := range s.Subjects {
+		if !p.failed && s.plan.includes(s.plan.firstIndex(i, p.Next)) && (b.Subject < 0 || p.spent < s.Subjects[b.Subject].spent) {
+			b.Subject = i
+		}
+	}
+	if b.Subject < 0 {
+		return b, 0, false
+	}
+	p := &s.Subjects[b.Subject]
+	blocks, estimate := time.Duration(firstBatchBlocks), time.Millisecond
+	if p.perBlock > 0 {
+		blocks = min(max(batchTime/p.perBlock, 1), maxBatchBlocks)
+		estimate = blocks * p.perBlock
+	}
+	b.From, b.To = p.Next, p.Next+uint64(blocks)
+	p.Next, p.spent = b.To, p.spent+estimate
+	s.Begun = append(s.Begun, b)
+	return b, estimate, true
+}
+
+// charge notes how long a batch took: to be checked, and in all.
+func (s *schedule) charge(b batch, estimate, checking, total time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := &s.Subjects[b.Subject]
+	p.spent += total - estimate
+	p.perBlock = max(1, (p.perBlock+checking/time.Duration(b.To-b.From))/2)
+}
+
+// finish marks a batch as counted, and returns the state to save.
+func (s *schedule) finish(b batch) json.RawMessage {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.Begun = slices.DeleteFunc(s.Begun, func(other batch) bool { return other == b })
+	state, err := json.Marshal(s.progress)
+	if err != nil {
+		panic("campaign: " + err.Error())
+	}
+	return state
+}
+
+// drop hands out no more batches of a subject that cannot be tested.
+func (s *schedule) drop(subject int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.Subjects[subject].failed = true
+}
+
+// withTaste calls use with a subject's learner, under the lock.
+func (s *schedule) withTaste(subject int, use func(learner)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := &s.Subjects[subject]
+	if p.Taste == nil {
+		p.Taste = learner{}
+	}
+	use(p.Taste)
+}
