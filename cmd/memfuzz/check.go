@@ -1,0 +1,147 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/memfuzz/memfuzz/internal/campaign"
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// fileFlags are shared by the commands that take files.
+type fileFlags struct {
+	Function string `placeholder:"NAME" help:"Just this function."`
+	Seed     uint64 `default:"1" placeholder:"N" help:"The seed from which inputs are found (1)."`
+}
+
+type checkCommand struct {
+	Paths []string `arg:"" name:"path" help:".ll files, folders of them, or - for standard input."`
+	Out   string   `placeholder:"DIR" help:"A folder for the findings; without it nothing is written."`
+	fileFlags
+	subjectFlags
+	findingFlags
+}
+
+func (*checkCommand) Help() string {
+	return `llc's flags are those after --, else those of the file's RUN lines, else its triple. A file with none of them, and no LLVM option, is checked against the built-in backend.
+
+Examples:
+
+  memfuzz check bug.ll
+  memfuzz check --llc build/bin/llc --baseline llc-22 llvm/test/CodeGen/AArch64/merge-store.ll
+  clang -O2 -S -emit-llvm -o - f.c | memfuzz check - -- -mtriple=x86_64 -mcpu=haswell`
+}
+
+func (c *checkCommand) Run(inv *invocation) error {
+	s, err := c.check(inv)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	return s.finish()
+}
+
+// check goes through the files. What is wrong with one of them is recorded, and the others are still checked.
+func (c *checkCommand) check(inv *invocation) (*session, error) {
+	if _, err := targetsNamed(slices.DeleteFunc(slices.Clone(c.Target), func(name string) bool { return name == "all" })); err != nil {
+		return nil, err
+	}
+	s, err := openSession(inv, c.findingFlags, c.Out)
+	if err != nil {
+		return nil, err
+	}
+	s.recorder = campaign.NewRecorder(newRun(inv, c.Seed), s.store, nil)
+	var notices []string
+	notice := func(text string) { notices = append(notices, text) }
+	tools := newCompilers(inv, c.LLC, c.toolFlags, func(text string) { notice(text) })
+	tools.options.Thorough, tools.baseline = true, c.Baseline
+	defer tools.close()
+	checker := campaign.FileCheck{Seed: c.Seed, Jobs: c.Jobs, Triager: s.triager, Recorder: s.recorder}
+	lines := inv.stdout
+	if c.JSON {
+		lines = inv.console.file
+	}
+	for _, path := range expand(c.Paths, s.recorder.Fail) {
+		file, err := readFile(inv, path, c.Function)
+		if inv.ctx.Err() != nil {
+			break
+		} else if err != nil {
+			s.recorder.Fail(err)
+			continue
+		} else if isEmpty(file) {
+			continue
+		}
+		if subjects := tools.subjectsFor(file, c.subjectFlags, s.recorder.Fail); len(subjects) > 0 {
+			announce(inv, c.JSON, fmt.Sprintf("checking %s with %s", file.Name, describe(subjects)))
+			notice = s.notice
+			for ; len(notices) > 0; notices = notices[1:] {
+				notice(notices[0])
+			}
+			results, err := checker.Check(inv.ctx, file.Name, file, subjects)
+			if err != nil && inv.ctx.Err() == nil {
+				s.recorder.Fail(err)
+			}
+			printFunctions(lines, file, results, len(subjects) > 1)
+		}
+	}
+	if summary := s.recorder.Summary(); summary.Programs == 0 && len(summary.Errors) == 0 && inv.ctx.Err() == nil {
+		s.recorder.Fail(noFunction(strings.Join(c.Paths, ", "), c.Function))
+	}
+	return s, nil
+}
+
+// printFunctions names each function that failed or was skipped.
+func printFunctions(w io.Writer, file *ir.File, results []campaign.FunctionResult, nameSubject bool) {
+	for _, r := range results {
+		place := fmt.Sprintf("%s:%d: @%s", file.Name, r.Line, r.Name)
+		if r.Skip != "" {
+			fmt.Fprintln(w, printable(strings.TrimSuffix(fmt.Sprintf("%s: skipped: %s: %s", place, r.Skip, r.SkipDetail), ": ")))
+		}
+		for _, f := range r.Failures {
+			text := f.Failure.Detail
+			if nameSubject {
+				text += "\n    with " + f.Subject
+			}
+			fmt.Fprintf(w, "%s: %s: %s\n", printable(place), paint(w, red, string(f.Failure.Rule.Kind())), printable(text))
+		}
+	}
+}
+
+type reduceCommand struct {
+	File string `arg:"" help:"A .ll file, or - for standard input."`
+	Out  string `default:"memfuzz-out" placeholder:"DIR" help:"The folder for the finding (memfuzz-out)."`
+	fileFlags
+	subjectFlags
+	findingFlags
+}
+
+func (*reduceCommand) Help() string {
+	return `The exit status is 1 if the file fails, and 0 if not.
+
+Example:
+
+  memfuzz reduce --function slow_path big.ll -- -mtriple=aarch64 -O2 -global-isel`
+}
+
+func (r *reduceCommand) Run(inv *invocation) error {
+	if r.NoReduce {
+		return errors.New("reduce with --no-reduce is memfuzz check --no-reduce --out DIR")
+	}
+	check := checkCommand{[]string{r.File}, r.Out, r.fileFlags, r.subjectFlags, r.findingFlags}
+	s, err := check.check(inv)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	for _, f := range s.recorder.Summary().Findings {
+		if repro, err := os.ReadFile(filepath.Join(f.Dir, "repro.ll")); err == nil && f.Dir != "" && !r.JSON {
+			fmt.Fprint(inv.stdout, "\n", printable(string(repro)))
+		}
+	}
+	return s.finish()
+}

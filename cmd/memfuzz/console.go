@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/term"
+)
+
+// console writes progress and messages. On a terminal it keeps a status line below them.
+type console struct {
+	file     *os.File
+	terminal bool
+
+	mu     sync.Mutex
+	status string
+}
+
+func newConsole(file *os.File) *console {
+	return &console{file: file, terminal: term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"}
+}
+
+const eraseLine = "\r\x1b[K"
+
+// say prints a message, which may hold text from users' files and from llc.
+func (c *console) say(text string) { c.print(printable(text)) }
+
+func (c *console) print(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.status != "" {
+		io.WriteString(c.file, eraseLine)
+	}
+	fmt.Fprintf(c.file, "%s\n%s", text, c.status)
+}
+
+func (c *console) problem(err error) { c.labelled("error", red, err.Error()) }
+
+func (c *console) labelled(label string, with colour, text string) {
+	c.print(paint(c.file, with, label+":") + " " + printable(text))
+}
+
+// setStatus redraws the status line; "" removes it.
+func (c *console) setStatus(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if width, _, err := term.GetSize(int(c.file.Fd())); err == nil && width > 1 && len(text) >= width {
+		text = text[:width-1] // a line that wraps cannot be erased
+	}
+	c.status = text
+	io.WriteString(c.file, eraseLine+text)
+}
+
+type colour string
+
+const (
+	red    colour = "1;31"
+	yellow colour = "33"
+)
+
+// paint colours text if w is a terminal and the user has not declined colour.
+func paint(w io.Writer, with colour, text string) string {
+	file, isFile := w.(*os.File)
+	if !isFile || !newConsole(file).terminal || os.Getenv("NO_COLOR") != "" {
+		return text
+	}
+	return "\x1b[" + string(with) + "m" + text + "\x1b[0m"
+}
+
+// printable replaces the control characters with which foreign text could drive a terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}

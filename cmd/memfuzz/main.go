@@ -1,0 +1,144 @@
+// Command memfuzz fuzzes what compiler backends do to memory. See memfuzz --help.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// The exit statuses.
+const (
+	statusClean    = 0
+	statusFindings = 1
+	statusError    = 2
+)
+
+// exitStatus ends a command that has already said all there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
+
+type commands struct {
+	Run      runCommand      `cmd:"" help:"Generate programs and check them."`
+	Check    checkCommand    `cmd:"" help:"Check the functions of .ll files."`
+	Reduce   reduceCommand   `cmd:"" help:"Minimize a failing file and export the finding."`
+	Releases releasesCommand `cmd:"" help:"Tell which of several llc binaries fail a file."`
+	Gen      genCommand      `cmd:"" help:"Print generated programs as one module."`
+	Dump     dumpCommand     `cmd:"" help:"Print a file's functions at the stages of the built-in backend."`
+	Merge    mergeCommand    `cmd:"" help:"Join the results of several runs or shards."`
+	Report   reportCommand   `cmd:"" help:"Write DIR/index.html, with a Markdown summary and JUnit XML."`
+	Doctor   doctorCommand   `cmd:"" help:"Show the tools found, the targets that work, and how to install the rest."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+const description = `Fuzz what compiler backends do to memory: merged, narrowed, reordered and expanded accesses.
+
+Examples:
+
+  memfuzz run
+  memfuzz run --llc llc-22 --target aarch64-gisel --time 40s
+  memfuzz run --llc build/bin/llc --baseline llc-22 -- -mtriple=riscv64 -mattr=+v
+  memfuzz check bug.ll
+
+Exit status: 0 if something was checked and nothing found, 1 for findings, 2 if the job could not be done.`
+
+// invocation is what every command gets besides its own flags.
+type invocation struct {
+	ctx      context.Context
+	args     []string // the whole command line, without the program
+	llcFlags []string // what follows --
+	given    map[string]bool
+	stdin    io.Reader
+	stdout   io.Writer
+	console  *console
+}
+
+func main() {
+	// Programs are garbage within a millisecond and little else is live, so collect seldom.
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(int64(160+24*runtime.NumCPU()) << 20)
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
+	inv := &invocation{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, console: newConsole(os.Stderr)}
+	err := execute(inv, os.Args[1:])
+	status, said := errors.AsType[exitStatus](err)
+	if err != nil && !said {
+		inv.console.problem(err)
+		status = statusError
+	}
+	os.Exit(int(status))
+}
+
+func execute(inv *invocation, args []string) error {
+	inv.args = args
+	if args, inv.llcFlags = splitAtDashes(args); len(inv.args) == 0 {
+		args = []string{"--help"}
+	}
+	parser := kong.Must(new(commands), kong.Name("memfuzz"), kong.Description(description),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), variables())
+	parsed, err := parser.Parse(args)
+	if mistake, ok := errors.AsType[*kong.ParseError](err); ok {
+		return fmt.Errorf("%w\n%s", err, whatIsValid(mistake.Context))
+	} else if err != nil {
+		return err
+	}
+	inv.given = map[string]bool{}
+	for _, step := range parsed.Path {
+		if step.Flag != nil {
+			inv.given[step.Flag.Name] = true
+		}
+	}
+	if name := parsed.Selected().Name; len(inv.llcFlags) > 0 && slices.Contains([]string{"dump", "merge", "report", "doctor"}, name) {
+		return fmt.Errorf("%s takes no llc flags", name)
+	}
+	return parsed.Run(inv)
+}
+
+func splitAtDashes(args []string) (own, llcFlags []string) {
+	if i := slices.Index(args, "--"); i >= 0 {
+		return args[:i], args[i+1:]
+	}
+	return args, nil
+}
+
+func variables() kong.Vars {
+	return kong.Vars{"version": "memfuzz " + version(), "cores": strconv.Itoa(runtime.GOMAXPROCS(0))}
+}
+
+// whatIsValid lists the flags of the command that was named, or else the commands.
+func whatIsValid(parsed *kong.Context) string {
+	var names []string
+	command := parsed.Selected()
+	if command == nil {
+		for _, child := range parsed.Model.Children {
+			names = append(names, child.Name)
+		}
+		return "The commands are " + strings.Join(names, ", ") + "; see memfuzz --help."
+	}
+	for _, flag := range command.Flags {
+		names = append(names, "--"+flag.Name)
+	}
+	names = append(names, "--help")
+	return fmt.Sprintf("The flags of %s are %s. Flags for llc go after --.", command.Name, strings.Join(names, ", "))
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

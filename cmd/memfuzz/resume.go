@@ -1,0 +1,64 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/memfuzz/memfuzz/corpus"
+)
+
+// resume goes on with the latest run in --out: its command, with the flags of this one added.
+func (r *runCommand) resume(inv *invocation) error {
+	saved, err := latestRun(r.Out)
+	if err != nil {
+		return err
+	}
+	savedFlags, savedLLCFlags := splitAtDashes(saved.Command[2:])
+	flags, _ := splitAtDashes(inv.args[1:])
+	flags = slices.Concat(savedFlags, flags)
+	if inv.given["time"] {
+		spent := time.Duration(saved.Seconds * float64(time.Second)).Round(time.Millisecond)
+		flags = append(flags, "--time="+(spent+r.Time).String())
+	}
+	before, merged := runCommand{}, runCommand{resumed: saved}
+	for command, args := range map[*runCommand][]string{&before: savedFlags, &merged: flags} {
+		if _, err := kong.Must(command, variables()).Parse(args); err != nil {
+			return fmt.Errorf("the command of the run in %s cannot be read: %w", r.Out, err)
+		}
+	}
+	if !merged.hasProgramsOf(&before, saved.Seed) || len(inv.llcFlags) > 0 && !slices.Equal(inv.llcFlags, savedLLCFlags) {
+		return fmt.Errorf("these flags choose other programs than the run in %s has; give --resume alone, or leave it out to start another run", r.Out)
+	}
+	merged.Out, merged.JSON, merged.Mutate = r.Out, r.JSON, before.Mutate
+	inv.args, inv.llcFlags = slices.Concat([]string{"run"}, flags), savedLLCFlags
+	if len(savedLLCFlags) > 0 {
+		inv.args = slices.Concat(inv.args, []string{"--"}, savedLLCFlags)
+	}
+	return merged.Run(inv)
+}
+
+func latestRun(out string) (*corpus.Run, error) {
+	results, err := corpus.Load(out)
+	if err != nil {
+		return nil, fmt.Errorf("there is no run to resume: %w", err)
+	}
+	for _, run := range slices.Backward(results.Runs) {
+		if len(run.Command) > 1 && run.Command[1] == "run" {
+			return run, nil
+		}
+	}
+	return nil, fmt.Errorf("%s holds no run to resume; leave out --resume to start one", out)
+}
+
+// hasProgramsOf reports whether r, which has all the flags of before and more, checks the same programs.
+func (r *runCommand) hasProgramsOf(before *runCommand, seed uint64) bool {
+	addsNothing := func(more, list []string) bool {
+		return !slices.ContainsFunc(more, func(item string) bool { return !slices.Contains(list, item) })
+	}
+	return (r.Seed == nil || *r.Seed == seed) && r.Shard == before.Shard && r.LLC == before.LLC &&
+		r.Count == before.Count && r.MutateCorpus == before.MutateCorpus && addsNothing(r.Mutate, before.Mutate) &&
+		addsNothing(r.Only, before.Only) && addsNothing(r.Target, before.Target)
+}

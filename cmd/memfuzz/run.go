@@ -1,0 +1,165 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/campaign"
+)
+
+const defaultTime = 10 * time.Second
+
+type runCommand struct {
+	programFlags
+	Time    time.Duration `placeholder:"D" help:"Stop after this long, as in 60s or 2h. With neither --time nor --count, after 10s."`
+	Shard   shard         `placeholder:"I/N" help:"Check only this machine's part of the programs, I from 0."`
+	Out     string        `default:"memfuzz-out" placeholder:"DIR" help:"The folder for results (memfuzz-out); a second run adds to it."`
+	Resume  bool          `help:"Go on with the run that --out holds, to its end or for a further --time."`
+	NoLearn bool          `help:"Keep the mix of features fixed, as a run with --count does."`
+
+	subjectFlags
+	KeepModules string `placeholder:"DIR" group:"LLVM" help:"Save each module that is sent to llc, with its RUN line."`
+	findingFlags
+
+	resumed *corpus.Run
+}
+
+func (*runCommand) Help() string {
+	return `Flags after -- go to llc; the emulator and the generator's features follow from them.
+
+Examples:
+
+  memfuzz run --count 100000
+  memfuzz run --llc llc-22 --time 40s -- -mtriple=aarch64-linux-gnu -O2 -global-isel
+  memfuzz run --target all --seed 7 --count 1000000 --shard 0/4 --allow-known
+  memfuzz run --resume`
+}
+
+// shard is the value of --shard.
+type shard corpus.Shard
+
+func (s *shard) UnmarshalText(text []byte) error {
+	_, err := fmt.Sscanf(string(text)+"\n", "%d/%d\n", &s.Index, &s.Count)
+	if err != nil || s.Index < 0 || s.Index >= s.Count {
+		return fmt.Errorf("%q is not I/N with I from 0 to N-1, as in 0/4", text)
+	}
+	return nil
+}
+
+func (r *runCommand) Run(inv *invocation) error {
+	if r.Resume && r.resumed == nil {
+		return r.resume(inv)
+	}
+	if err := r.validate(inv); err != nil {
+		return err
+	}
+	run := newRun(inv, r.seed())
+	if r.resumed != nil {
+		r.resumed.Command, r.resumed.Errors = run.Command, nil
+		run = *r.resumed
+	}
+	run.Shard = corpus.Shard(r.Shard)
+
+	// Notices wait, so that the first line names what is tested.
+	var notices []string
+	notice := func(text string) { notices = append(notices, text) }
+	tools := newCompilers(inv, r.LLC, r.toolFlags, func(text string) { notice(text) })
+	tools.options.KeepModules, tools.baseline = r.KeepModules, r.Baseline
+	defer tools.close()
+	subjects, plan, err := r.plan(tools, r.subjectFlags, run.Seed)
+	if err != nil {
+		return err
+	}
+	plan.Shard = run.Shard
+	s, err := openSession(inv, r.findingFlags, r.Out)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	s.recorder = campaign.NewRecorder(run, s.store, func(f corpus.Saved) {
+		inv.console.print("found " + headline(inv.console.file, f) + ": " + printable(filepath.Join(f.Dir, "repro.ll")))
+	})
+	announce(inv, r.JSON, fmt.Sprintf("testing %s, seed %d", describe(subjects), run.Seed))
+	notice = s.notice
+	for _, text := range notices {
+		notice(text)
+	}
+
+	c := campaign.Campaign{
+		Plan: plan, Subjects: subjects, Time: r.Time, Learn: r.Count == 0 && !r.NoLearn,
+		Jobs: r.Jobs, Triager: s.triager, Recorder: s.recorder,
+	}
+	if r.Count == 0 {
+		c.Time = cmp.Or(r.Time, defaultTime)
+	}
+	stopStatus := showStatus(inv, s.recorder)
+	err = c.Run(inv.ctx)
+	stopStatus()
+	if err != nil {
+		return err
+	}
+	return s.finish()
+}
+
+func (r *runCommand) validate(inv *invocation) error {
+	switch {
+	case inv.given["time"] && r.Time <= 0:
+		return errors.New("--time must be more than 0, as in 60s")
+	case inv.given["count"] && r.Count == 0:
+		return errors.New("--count must be at least 1")
+	case r.Shard.Count > 1 && r.Count > 0 && r.Seed == nil && r.resumed == nil:
+		return errors.New("--shard with --count needs --seed, the same on every shard")
+	case r.KeepModules != "" && !r.selectLLVM(inv):
+		return errors.New("--keep-modules needs an llc to test: add --llc or --target")
+	}
+	return nil
+}
+
+// announce prints the first line, which names what is tested.
+func announce(inv *invocation, quietStdout bool, line string) {
+	if quietStdout {
+		inv.console.say(line)
+	} else {
+		fmt.Fprintln(inv.stdout, printable(line))
+	}
+}
+
+// showStatus reports progress until it is stopped: on a terminal in one line that is redrawn, elsewhere now and then.
+func showStatus(inv *invocation, recorder *campaign.Recorder) (stop func()) {
+	every, show := 30*time.Second, inv.console.say
+	if inv.console.terminal {
+		every, show = 200*time.Millisecond, inv.console.setStatus
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for ticker := time.Tick(every); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticker:
+				show(statusLine(recorder.Summary()))
+			}
+		}
+	}()
+	return func() {
+		cancel()
+		<-done
+		if inv.console.terminal {
+			show("")
+		}
+	}
+}
+
+func statusLine(s campaign.Summary) string {
+	fresh := len(slices.DeleteFunc(slices.Clone(s.Findings), func(f corpus.Saved) bool { return !f.IsNew() }))
+	return fmt.Sprintf("%s  %s (%.0f/s)  %d skipped  %s, %d new", s.Elapsed.Round(time.Second), plural(s.Programs, "program"),
+		float64(s.Programs)/s.Elapsed.Seconds(), s.Programs-s.Checked, plural(len(s.Findings), "finding"), fresh)
+}

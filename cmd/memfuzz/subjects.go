@@ -1,0 +1,161 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/memfuzz/memfuzz/internal/backend"
+	"github.com/memfuzz/memfuzz/internal/triage"
+	"github.com/memfuzz/memfuzz/llvm"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// toolFlags say how llc is run, whichever it is.
+type toolFlags struct {
+	HelperLLC string        `name:"helper-llc" placeholder:"PATH" group:"LLVM" help:"Compiles the driver and the QEMU plugin, for an llc built without the host target."`
+	Timeout   time.Duration `placeholder:"D" group:"LLVM" help:"The limit for one compile or run; a build with assertions needs more."`
+}
+
+// subjectFlags choose what is tested.
+type subjectFlags struct {
+	LLC    string   `name:"llc" placeholder:"PATH" group:"LLVM" help:"The llc to test; by default the newest on PATH. Without any LLVM option the built-in backend is tested."`
+	Target []string `placeholder:"NAME" group:"LLVM" help:"Named configurations (see memfuzz doctor), or all."`
+	toolFlags
+}
+
+func (f subjectFlags) selectLLVM(inv *invocation) bool {
+	return f.LLC != "" || len(f.Target) > 0 || len(inv.llcFlags) > 0 || f.HelperLLC != "" || inv.given["baseline"]
+}
+
+func builtInSubjects() (subjects []triage.Subject) {
+	for _, t := range target.BuiltIn() {
+		subjects = append(subjects, backend.BuiltIn(t))
+	}
+	return subjects
+}
+
+// compilers opens one llc with each set of flags that is asked for, once.
+type compilers struct {
+	inv     *invocation
+	options llvm.Options
+	opened  map[string]*llvm.Compiler
+	order   []*llvm.Compiler
+	// baseline is tried with the first flags, so that a bad one is refused before any work is done.
+	baseline string
+}
+
+func newCompilers(inv *invocation, llc string, tools toolFlags, notice func(string)) *compilers {
+	var said sync.Map
+	notify := func(text string) {
+		if _, repeated := said.LoadOrStore(text, true); !repeated {
+			notice(text)
+		}
+	}
+	return &compilers{
+		inv: inv, opened: map[string]*llvm.Compiler{},
+		options: llvm.Options{LLC: llc, HelperLLC: tools.HelperLLC, Timeout: tools.Timeout, Notify: notify},
+	}
+}
+
+func (cs *compilers) open(flags []string) (c *llvm.Compiler, err error) {
+	key := strings.Join(flags, "\x00")
+	if c = cs.opened[key]; c != nil {
+		return c, nil
+	}
+	if len(cs.order) > 0 && cs.options.KeepModules == "" {
+		c, err = cs.order[0].With(cs.inv.ctx, flags)
+	} else {
+		c, err = cs.openAnew(flags)
+	}
+	if err == nil {
+		cs.opened[key], cs.order = c, append(cs.order, c)
+	}
+	return c, err
+}
+
+func (cs *compilers) openAnew(flags []string) (*llvm.Compiler, error) {
+	options := cs.options
+	options.Flags = flags
+	c, err := llvm.Open(cs.inv.ctx, options)
+	if err != nil || cs.baseline == "" {
+		return c, err
+	}
+	options.LLC, options.KeepModules = cs.baseline, ""
+	baseline, err := llvm.Open(cs.inv.ctx, options)
+	if err != nil {
+		c.Close()
+		return nil, fmt.Errorf("--baseline: %w", err)
+	}
+	return c, baseline.Close()
+}
+
+func (cs *compilers) close() {
+	for _, c := range slices.Backward(cs.order) {
+		c.Close()
+	}
+}
+
+// named opens the named configurations, each with the llc flags of the command line added.
+// Of "all" it leaves out those that do not work on this machine.
+func (cs *compilers) named(names []string) (subjects []triage.Subject, err error) {
+	if len(names) == 0 {
+		c, err := cs.open(cs.inv.llcFlags)
+		return []triage.Subject{c}, err
+	}
+	targets, all := target.All(), slices.Contains(names, "all")
+	if !all {
+		if targets, err = targetsNamed(names); err != nil {
+			return nil, err
+		}
+	}
+	var leftOut []error
+	for _, t := range targets {
+		c, err := cs.open(slices.Concat(t.Flags, cs.inv.llcFlags))
+		switch {
+		case err == nil && !slices.Contains(subjects, triage.Subject(c)):
+			subjects = append(subjects, c)
+		case err != nil && (!all || cs.inv.ctx.Err() != nil):
+			return nil, fmt.Errorf("%s: %w", t.Name, err)
+		case err != nil:
+			leftOut = append(leftOut, fmt.Errorf("%s is left out: %w", t.Name, err))
+		}
+	}
+	if len(subjects) == 0 {
+		return nil, errors.Unwrap(leftOut[0])
+	}
+	for _, err := range leftOut {
+		cs.options.Notify(err.Error())
+	}
+	return subjects, nil
+}
+
+func targetsNamed(names []string) ([]target.Target, error) {
+	targets := make([]target.Target, len(names))
+	for i, name := range names {
+		var err error
+		if targets[i], err = target.Named(name); err != nil {
+			return nil, fmt.Errorf("%w, or all", err)
+		}
+	}
+	return targets, nil
+}
+
+// describe names what is being tested, in one line.
+func describe(subjects []triage.Subject) string {
+	if len(subjects) == 1 {
+		return subjects[0].Name()
+	}
+	names := make([]string, len(subjects))
+	for i, s := range subjects {
+		names[i] = s.Target().Name
+	}
+	what := "the built-in combiner and builder"
+	if c, ok := subjects[0].(*llvm.Compiler); ok {
+		what = "llc " + c.Version()
+	}
+	return what + " on " + strings.Join(names, ", ")
+}

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/campaign"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// conclude prints a summary and returns the exit status that it calls for. out is the folder that holds its report, if any.
+func conclude(inv *invocation, flags verdictFlags, s campaign.Summary, out string) error {
+	if s.Checked == 0 && len(s.Errors) == 0 && len(s.Findings) == 0 {
+		s.Errors = []string{"nothing could be checked"}
+	}
+	if flags.JSON {
+		if err := json.NewEncoder(inv.stdout).Encode(summaryJSON(s)); err != nil {
+			return err
+		}
+	} else {
+		printSummary(inv.stdout, s, out)
+	}
+	for _, text := range s.Errors {
+		inv.console.problem(errors.New(text))
+	}
+	counts := func(f corpus.Saved) bool { return !f.PreExisting && (f.KnownBug == "" || !flags.AllowKnown) }
+	switch {
+	case slices.ContainsFunc(s.Findings, counts):
+		return exitStatus(statusFindings)
+	case len(s.Errors) > 0:
+		return exitStatus(statusError)
+	}
+	return exitStatus(statusClean)
+}
+
+// jsonSummary is what --json prints. Scripts depend on it: add fields, and never change one.
+type jsonSummary struct {
+	Programs int            `json:"programs"`
+	Checked  int            `json:"checked"`
+	Skipped  map[string]int `json:"skipped"`
+	Findings []jsonFinding  `json:"findings"`
+	Errors   []string       `json:"errors,omitempty"`
+}
+
+type jsonFinding struct {
+	Kind        oracle.Kind `json:"kind"`
+	Function    string      `json:"function"`
+	Hits        int         `json:"hits"`
+	Known       bool        `json:"known"`
+	Dir         string      `json:"dir"`
+	KnownBug    string      `json:"known_bug,omitempty"`
+	PreExisting bool        `json:"pre_existing,omitempty"`
+	Subject     string      `json:"subject"`
+	Detail      string      `json:"detail"`
+	Signature   string      `json:"signature"`
+}
+
+func summaryJSON(s campaign.Summary) jsonSummary {
+	j := jsonSummary{s.Programs, s.Checked, map[string]int{}, []jsonFinding{}, s.Errors}
+	maps.Copy(j.Skipped, s.Skipped)
+	for _, f := range s.Findings {
+		j.Findings = append(j.Findings, jsonFinding{
+			f.Kind, f.Function, f.Hits, f.KnownBug != "", f.Dir, f.KnownBug, f.PreExisting, f.Subject.Name, f.Detail, f.Signature,
+		})
+	}
+	return j
+}
+
+func printSummary(w io.Writer, s campaign.Summary, out string) {
+	fmt.Fprintf(w, "\n%s in %s: %d checked, %d skipped\n",
+		plural(s.Programs, "program"), s.Elapsed.Round(100*time.Millisecond), s.Checked, s.Programs-s.Checked)
+	printChanges(w, s)
+	if len(s.Skipped) > 0 {
+		fmt.Fprintln(w, "\nskipped")
+	}
+	reasons := slices.Sorted(maps.Keys(s.Skipped))
+	slices.SortStableFunc(reasons, func(a, b string) int { return s.Skipped[b] - s.Skipped[a] })
+	for _, reason := range reasons {
+		fmt.Fprintf(w, "%8d  %s\n", s.Skipped[reason], printable(reason))
+	}
+	if len(s.Findings) == 0 {
+		fmt.Fprintln(w, "\nno findings")
+	} else {
+		fmt.Fprintf(w, "\n%s\n", plural(len(s.Findings), "finding"))
+	}
+	for _, f := range s.Findings {
+		fmt.Fprintf(w, "  %s, %s: %s\n", headline(w, f), plural(f.Hits, "hit"), printable(f.Detail))
+		if f.Dir != "" {
+			fmt.Fprintf(w, "    %s\n", printable(filepath.Join(f.Dir, "repro.ll")))
+		}
+	}
+	if out != "" {
+		fmt.Fprintf(w, "report: %s\n", printable(filepath.Join(out, "index.html")))
+	}
+}
+
+// headline gives a finding's standing, kind, target and pass.
+func headline(w io.Writer, f corpus.Saved) string {
+	text := fmt.Sprintf(" %s on %s", f.Kind, f.Subject.Target)
+	if f.Blame.Pass != "" {
+		text += " in " + f.Blame.Pass
+	}
+	switch {
+	case f.IsNew():
+		return paint(w, red, "new") + printable(text)
+	case f.PreExisting:
+		return paint(w, yellow, "pre-existing") + printable(text)
+	}
+	return paint(w, yellow, "known") + printable(text+" ("+f.KnownBug+")")
+}
+
+// printChanges tabulates, for each family, the share of the programs that each transform changed.
+func printChanges(w io.Writer, s campaign.Summary) {
+	if len(s.Probed) == 0 {
+		return
+	}
+	byFamily := map[string]corpus.Tally{}
+	for _, count := range s.Counts {
+		family := cmp.Or(count.Family, "functions")
+		tally := byFamily[family]
+		tally.Add(count.Tally)
+		byFamily[family] = tally
+	}
+	families := slices.Sorted(maps.Keys(byFamily))
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "\nchanged by\t%s\n", strings.Join(families, "\t"))
+	for _, transform := range slices.Sorted(maps.Keys(s.Probed)) {
+		fmt.Fprint(table, "  ", printable(transform))
+		for _, family := range families {
+			share := "   -"
+			if tally := byFamily[family]; tally.Probed[transform] > 0 {
+				share = fmt.Sprintf("%3.0f%%", 100*float64(tally.Changed[transform])/float64(tally.Probed[transform]))
+			}
+			fmt.Fprint(table, "\t", share)
+		}
+		fmt.Fprintln(table)
+	}
+	table.Flush()
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
