@@ -21,6 +21,8 @@ func rewriteOf(name string) rewrite {
 		return ofTwoIntegers(func(r rewriter, a, b *Value, t Type) *Value { return r.threeWay(UGT, a, b, t) })
 	case "scmp":
 		return ofTwoIntegers(func(r rewriter, a, b *Value, t Type) *Value { return r.threeWay(SGT, a, b, t) })
+	case "experimental.get.vector.length":
+		return rewriter.vectorLength
 	case "get.active.lane.mask":
 		return ofTwoIntegers(rewriter.activeLanes)
 	}
@@ -101,6 +103,23 @@ func (r rewriter) activeLanes(base, count *Value, mask Type) *Value {
 		return r.op(OpShuffleVector, r.op(OpInsertElement, Poison(t), v, Zero(I32)), Poison(t), Zero(t.WithLane(I32)))
 	}
 	return r.compare(ULT, r.op(OpUAddSat, splat(base), r.emit(Value{Op: OpStepVector, Type: t})), splat(count))
+}
+
+// vectorLength gives as many lanes as remain, up to a whole vector: one of the results that are allowed.
+func (r rewriter) vectorLength(args []*Value, result Type) *Value {
+	if len(args) != 3 || args[1].Op != OpConst || !args[0].Type.isScalarInt() {
+		return nil
+	}
+	t := args[0].Type
+	lanes := Const(t, args[1].Bits)
+	if !args[2].isZero() {
+		lanes = r.op(OpMul, r.emit(Value{Op: OpVScale, Type: t}), lanes)
+	}
+	length := r.op(OpUMin, args[0], lanes)
+	if t.LaneBits() > result.LaneBits() {
+		return r.cast(OpTrunc, length, result)
+	}
+	return length
 }
 
 func (r rewriter) reduce(op Op, args []*Value) *Value {

@@ -199,8 +199,8 @@ func (p *printer) callee(f *Func) {
 
 func (p *printer) functionAttributes(attributes []string) {
 	for _, attribute := range attributes {
-		if p.release < 15 && strings.HasPrefix(attribute, "uwtable") {
-			attribute = "uwtable" // it takes no kind
+		if older, ok := olderAttributes[attribute]; ok && p.release < older.before {
+			attribute = older.spelling
 		}
 		p.text(" ")
 		p.text(attribute)

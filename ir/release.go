@@ -10,6 +10,17 @@ const (
 	bareLifetimeSince   = 22 // lifetime markers took a size
 )
 
+// olderAttributes gives what comes nearest to a function attribute in the releases that lack it.
+var olderAttributes = map[string]struct {
+	before   int
+	spelling string
+}{
+	"uwtable(sync)":                         {15, "uwtable"},
+	"uwtable(async)":                        {15, "uwtable"},
+	`"frame-pointer"="reserved"`:            {19, `"frame-pointer"="none"`},
+	`"frame-pointer"="non-leaf-no-reserve"`: {22, `"frame-pointer"="non-leaf"`},
+}
+
 // MinRelease returns the oldest LLVM release that can be given f. Flags and attributes
 // do not count, since Print leaves out those that a release lacks.
 func (f *Func) MinRelease() int {

@@ -35,7 +35,7 @@ type machine struct {
 	stopped  *Undecided
 	choices  choices
 	intruder *intruder
-	watcher  func(*ir.Value, []Word)
+	watcher  func(*ir.Value, []Word) bool
 	spoiled  *step // its result is inverted, to learn whether anything needs it
 
 	// against is the original's run, if this is a run of a transformed program.

@@ -6,7 +6,8 @@ import "github.com/memfuzz/memfuzz/ir"
 // which is valid only during that call. An instruction that takes several steps may be shown
 // more than once, the last time complete; a load of an aggregate is not shown. A parameter is
 // shown if it has attributes. Only the low 64 bits of a pointer are its address.
-func (p *Program) Watch(in ir.Input, watcher func(v *ir.Value, result []Word)) (*Outcome, error) {
+// The watcher can end the run, which then counts as too long.
+func (p *Program) Watch(in ir.Input, watcher func(v *ir.Value, result []Word) (goOn bool)) (*Outcome, error) {
 	m := newMachine(p, in)
 	defer m.release()
 	m.watcher = watcher
@@ -23,7 +24,7 @@ func (m *machine) show(s *step) {
 }
 
 func (m *machine) showResult(s *step) {
-	if m.stopped == nil && s.instr != nil && s.dst.typ == s.instr.Type {
-		m.watcher(s.instr, m.reg(s.dst))
+	if m.stopped == nil && s.instr != nil && s.dst.typ == s.instr.Type && !m.watcher(s.instr, m.reg(s.dst)) {
+		m.stop(tooLong)
 	}
 }

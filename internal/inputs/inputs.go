@@ -19,8 +19,10 @@ import (
 
 const (
 	// maxWork bounds a search, in instructions run; it comes to about a second.
-	maxWork    = 4_000_000
+	maxWork    = 1_500_000
 	maxRepairs = 48
+	// Short runs are cheaper for everyone and show as much, so longer ones are allowed only if they must be.
+	firstPatience = 3000
 )
 
 // Find returns the recorded inputs of c that are defined, and after them inputs of its own,
@@ -62,6 +64,7 @@ type search struct {
 	// obstacle is why the first draft that could not be repaired proves nothing.
 	obstacle *oracle.Undecided
 	work     int
+	patience int // the most instructions that a run may take
 }
 
 type candidate struct {
@@ -73,7 +76,7 @@ type candidate struct {
 func newSearch(f *ir.Func, program *oracle.Program, layout ir.Layout, seed uint64) *search {
 	return &search{
 		f: f, program: program, layout: layout, rng: rand.New(rand.NewPCG(seed, 0x1297)), constants: constantsOf(f),
-		known: map[uint64]bool{}, covered: map[feature]bool{}, tries: map[*ir.Value]int{},
+		known: map[uint64]bool{}, covered: map[feature]bool{}, tries: map[*ir.Value]int{}, patience: firstPatience,
 	}
 }
 
@@ -102,10 +105,7 @@ func (s *search) parent() *draft {
 
 // consider repairs d, and keeps it if it is then defined and differs from the others.
 func (s *search) consider(d *draft, style style) {
-	r := s.run(d)
-	for i := 0; r.stopped != nil && i < maxRepairs && s.work < maxWork && s.repair(r); i++ {
-		r = s.run(d)
-	}
+	r := s.runRepaired(d)
 	if r.stopped != nil {
 		s.obstacle = cmp.Or(s.obstacle, r.stopped)
 		return
@@ -125,6 +125,21 @@ func (s *search) consider(d *draft, style style) {
 		s.known[hash] = true
 		s.found = append(s.found, candidate{roomy: r.draft, trimmed: trimmed.Input, isNovel: s.cover(r)})
 	}
+}
+
+func (s *search) runRepaired(d *draft) *record {
+	r, longRuns := s.run(d), 0
+	for i := 0; r.stopped != nil && i < maxRepairs && s.work < maxWork; i++ {
+		if len(r.events) < s.patience {
+			if !s.repair(r) {
+				break
+			}
+		} else if longRuns++; longRuns%8 == 0 || !s.shorten(r) {
+			s.patience *= 4
+		}
+		r = s.run(d)
+	}
+	return r
 }
 
 // improve makes a change to a defined draft, and undoes it if that is then undefined.
@@ -156,7 +171,10 @@ func (s *search) best(n int) (inputs []ir.Input) {
 
 func (s *search) run(d *draft) *record {
 	r := newRecord(s.f, d)
-	outcome, err := s.program.Watch(d.Input, r.note)
+	outcome, err := s.program.Watch(d.Input, func(v *ir.Value, result []oracle.Word) bool {
+		r.note(v, result)
+		return len(r.events) < s.patience
+	})
 	if r.outcome = outcome; err != nil {
 		r.stopped, _ = errors.AsType[*oracle.Undecided](err)
 	}

@@ -9,10 +9,8 @@ import (
 
 // repair changes the draft of a run that was stopped, and reports whether it found anything to try.
 func (s *search) repair(r *record) bool {
-	// Going round a loop too often shows in many ways. Leaving it early is not enough:
-	// counts and ends are set in one go only while they are small.
-	const longRun = 4000
-	if len(r.events) > longRun && r.lastTest != nil && s.shorten(r) {
+	// A loop that goes round too often ends in one fault or another.
+	if len(r.events) > firstPatience/4 && s.oneIn(2) && s.shorten(r) {
 		return true
 	}
 	if r.stopped.At != nil && (r.lastTest == nil || !s.oneIn(6)) && s.repairAt(r, r.begin(r.stopped.At)) {
@@ -21,17 +19,16 @@ func (s *search) repair(r *record) bool {
 	return r.lastTest != nil && s.divert(r, r.lastTest)
 }
 
-// shorten changes an early one of the executions of the latest branch.
+// shorten makes the latest branch, if it is in a loop, go the other way in an early round.
 func (s *search) shorten(r *record) bool {
-	skip := s.rng.IntN(12)
+	const early = 12
+	var tests []*event
 	for _, e := range r.events {
-		if e.v == r.lastTest.v {
-			if skip--; skip < 0 {
-				return s.divert(r, e)
-			}
+		if r.lastTest != nil && e.v == r.lastTest.v && len(tests) < early {
+			tests = append(tests, e)
 		}
 	}
-	return false
+	return len(tests) > 1 && s.divert(r, pick(s.rng, tests))
 }
 
 // divert makes a branch or a select go another way.
