@@ -239,14 +239,14 @@ func (b *builder) atomicAccesses() {
 // barrier emits something that orders the accesses around it.
 func (b *builder) barrier() {
 	t := ir.Int(min(b.machineInt().LaneBits(), b.maxAtomicBits()))
-	switch b.below(6) {
-	case 0, 1:
+	switch n := b.below(6); {
+	case n < 2:
 		b.store(b.value(t), b.cell(t))
 		b.makeAtomic(b.lastAccess())
-	case 2:
+	case n == 2:
 		b.show(b.load(t, b.cell(t)))
 		b.makeAtomic(b.lastAccess())
-	case 3:
+	case n == 3 && !b.modest:
 		b.rmw(pick(&b.dice, ir.RMWXchg, ir.RMWAdd, ir.RMWOr), b.cell(t), b.constant(t))
 	default:
 		fence := b.emit(ir.OpFence, ir.Void)

@@ -15,6 +15,8 @@ type builder struct {
 	target   *target.Target
 	layout   ir.Layout
 	features Features
+	// modest programs keep to vectors that fill a register, and to basic arithmetic.
+	modest bool
 
 	f     *ir.Func
 	block *ir.Block
@@ -50,6 +52,7 @@ func newBuilder(t *target.Target, features Features, f *ir.Func) *builder {
 		code: b.code[:0], accesses: b.accesses[:0], pool: b.pool[:0], results: b.results[:0],
 		deferred: b.deferred[:0],
 	}
+	b.modest = t.Release != 0 && t.GlobalISel() && !b.has(oddLanes)
 	return b
 }
 

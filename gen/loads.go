@@ -82,7 +82,7 @@ func (b *builder) partOf(v *ir.Value) *ir.Value {
 	case 3:
 		return b.shift(ir.OpAShr, b.shift(ir.OpShl, v, width-low-bits), width-bits)
 	case 4:
-		if width%16 == 0 {
+		if width%16 == 0 && (width%32 == 0 || !b.modest) {
 			v = b.emit(ir.OpBSwap, t, v)
 		}
 	}
@@ -203,7 +203,7 @@ func (b *builder) conversion() {
 		v = b.arithmetic(v, b.value(from))
 	}
 	v = b.resize(v, to)
-	if to.LaneBits()%16 == 0 && b.oneIn(6) {
+	if to.LaneBits()%16 == 0 && !b.modest && b.oneIn(6) {
 		v = b.emit(ir.OpBSwap, to, v)
 	}
 	if b.oneIn(4) {

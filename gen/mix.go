@@ -136,7 +136,9 @@ func rollMix(cfg *Config, d dice) Mix {
 	}
 	// Chains have the most shapes and compile fastest, so they get more turns.
 	family := pick(&d, families...)
-	if d.oneIn(3) && slices.Contains(families, Chains) {
+	// GlobalISel has few of the others.
+	selectable := family == Atomics && cfg.Target.Arch == "aarch64"
+	if (d.oneIn(3) || !selectable && !d.oneIn(fallbackOneIn(&cfg.Target))) && slices.Contains(families, Chains) {
 		family = Chains
 	}
 	on := Features(d.bits()) & (Features(d.bits()) | ^occasional)

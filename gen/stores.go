@@ -126,7 +126,7 @@ func (b *builder) extractRun() {
 	t := b.vectorType()
 	source, changes := b.computedVector(t), b.oneIn(3)
 	part := t.Lane()
-	if t.Lanes() >= 4 && b.oneIn(4) {
+	if t.Lanes() >= 4 && !b.modest && b.oneIn(4) {
 		part = ir.Vector(pick(&b.dice, 2, t.Lanes()/2), part)
 	}
 	parts := t.Lanes() / part.Lanes()

@@ -57,6 +57,9 @@ func (b *builder) scalarType() ir.Type {
 func (b *builder) vectorOf(lane ir.Type) ir.Type {
 	size := b.size(lane)
 	lanes := min(max(pick(&b.dice, 16, 16, 16, 16, 8, 8, 8, 4, 32, 32, 64)/ceilPow2(size), 2), 16)
+	if b.modest {
+		return ir.Vector(max(pick(&b.dice, 16, 8)/ceilPow2(size), 2), lane)
+	}
 	if b.has(oddLanes) && b.oneIn(2) {
 		lanes = min(pick(&b.dice, 3, 3, 3, 5, 6, 7, b.between(9, 15)), 64/size)
 	}
@@ -114,7 +117,7 @@ func (b *builder) sameSize(t ir.Type) ir.Type {
 	switch laneBits := b.layout.LaneBits(lane); {
 	case laneBits == bits:
 		return lane
-	case b.has(vectors) && bits%laneBits == 0 && !lane.IsPtr() && bits/laneBits <= 32:
+	case b.has(vectors) && bits%laneBits == 0 && !lane.IsPtr() && bits/laneBits <= 32 && (!b.modest || bits == 64 || bits == 128):
 		return ir.Vector(bits/laneBits, lane)
 	case bits <= 128:
 		return ir.Int(bits)

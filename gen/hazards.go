@@ -1,0 +1,95 @@
+package gen
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// hazard is a feature on which some compilers are known to crash or hang. Each such program
+// costs a restart of llc, so the feature is made rare there. It is never left out: it may
+// fail in other ways too.
+type hazard struct {
+	feature Features
+	with    Features // if not empty, only beside one of these
+	oneIn   int      // of the blocks that drew the feature keep it
+
+	arches       string // prefixes of Target.Arch; empty for all
+	flags        string // words, one of which must be in the llc flags; empty for any
+	since, until int    // releases; 0 for no bound
+}
+
+var hazards = []hazard{
+	// Type legalization knows only a few shapes of atomic vectors.
+	{feature: vectorAtomics, oneIn: 24},
+	// Instruction selection lacks patterns for bfloat.
+	{feature: bfloats, oneIn: 48, arches: "ppc s390x mips"},
+	{feature: bfloats, oneIn: 48, arches: "x86 i386", until: 14},
+	{feature: bfloats, oneIn: 48, arches: "aarch64 arm riscv loongarch", until: 16},
+	{feature: bfloats, oneIn: 4, arches: "aarch64", since: 17, until: 19},
+	{feature: bfloats, oneIn: 4, arches: "aarch64", flags: "+sve", since: 17},
+	// The wrapping and conditional updates reach instruction selection unexpanded.
+	{feature: conditionalRMW, oneIn: 24, arches: "mips s390x"},
+	{feature: conditionalRMW, oneIn: 24, arches: "aarch64", flags: "+lse +outline-atomics", until: 21},
+	// So do floating-point ones.
+	{feature: floatRMW, oneIn: 48, arches: "s390x", until: 17},
+	// Some updates of an i128 have no expansion.
+	{feature: wideAtomics, with: integerRMW, oneIn: 12, arches: "ppc64"},
+	{feature: wideAtomics, oneIn: 8, arches: "aarch64", flags: "-global-isel", until: 16},
+	// A non-temporal load that feeds a select.
+	{feature: nonTemporal, with: selects | discardedPoison, oneIn: 24, arches: "x86 i386", since: 22},
+	// Masked and VP operations on one lane, or on floats that the vector unit lacks, are not scalarized.
+	{feature: singleLanes, oneIn: 8, flags: "+v +zve +sve"},
+	{feature: halves, oneIn: 8, arches: "riscv", flags: "+v +zve"},
+	{feature: bfloats, oneIn: 8, arches: "riscv", flags: "+v +zve"},
+	{feature: scalable, oneIn: 24, until: 14},
+	// GlobalISel's legalizer never ends on many vectors.
+	{feature: vectors, oneIn: 16, arches: "x86 i386", flags: "-global-isel"},
+}
+
+// unselectable returns the features for which GlobalISel often falls back to the other selector,
+// which wastes the program; with -global-isel-abort=1 it crashes instead.
+func unselectable(t *target.Target) Features {
+	weak := oddLanes | singleLanes | bfloats | aggregates | vectorAtomics | scalable
+	switch {
+	case t.Arch != "aarch64":
+		return weak | vectors | halves | wideInts | wideAtomics | packedBits | oddInts | undefs | pointers
+	case t.Release < 19:
+		return weak | halves | packedBits | oddInts | conversions | discardedPoison
+	}
+	return weak | packedBits | oddInts
+}
+
+// fallbackOneIn returns how rare to make what GlobalISel cannot select.
+func fallbackOneIn(t *target.Target) int {
+	switch {
+	case t.Release == 0 || !t.GlobalISel():
+		return 1
+	case slices.Contains(t.Flags, "-global-isel-abort=1"):
+		return 64
+	}
+	return 3
+}
+
+func (h *hazard) applies(t *target.Target, on Features) bool {
+	if on&h.feature == 0 || h.with != 0 && on&h.with == 0 || t.Release < max(h.since, 1) || h.until != 0 && t.Release > h.until {
+		return false
+	}
+	isArch := func(prefix string) bool { return strings.HasPrefix(t.Arch, prefix) }
+	return (h.arches == "" || slices.ContainsFunc(strings.Fields(h.arches), isArch)) &&
+		(h.flags == "" || mentions(t, strings.Fields(h.flags)...))
+}
+
+// withoutHazards mostly takes the hazardous features out of a set.
+func withoutHazards(t *target.Target, on Features, d *dice) Features {
+	if !d.oneIn(fallbackOneIn(t)) {
+		on &^= unselectable(t)
+	}
+	for i := range hazards {
+		if h := &hazards[i]; h.applies(t, on) && !d.oneIn(h.oneIn) {
+			on &^= h.feature
+		}
+	}
+	return on
+}
