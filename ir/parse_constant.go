@@ -126,7 +126,8 @@ func (p *parser) aggregateConstant(t Type) *Value {
 	closing = strings.TrimSpace(closing)
 	count := max(t.Len(), int(t.lanes))
 	p.list(closing[:1], func() {
-		memberAt, member := p.tok.start, p.typedConstant()
+		memberAt := p.tok.start
+		member := p.typedConstant()
 		if i := len(v.Args); i < count && member.Type != t.memberOrLane(i) {
 			fail(memberAt, "this member has type %s, not %s", member.Type, t.memberOrLane(i))
 		}

@@ -70,7 +70,8 @@ func (p *parser) loadPromise(a *Attrs, kind string, t Type) (kept bool) {
 // integers reads a short tuple of constants of type t.
 func (p *parser) integers(t Type) (values []Uint128) {
 	const most = 256
-	at, fields := p.tok.start, p.tuple().Fields
+	at := p.tok.start
+	fields := p.tuple().Fields
 	if len(fields) == 0 || len(fields) > most {
 		refuse(at, "metadata", "")
 	}

@@ -193,7 +193,8 @@ func (p *parser) alias(g *Global) {
 	if p.atType() {
 		p.typ()
 	}
-	at, target := p.tok.start, p.constant(Ptr)
+	at := p.tok.start
+	target := p.constant(Ptr)
 	for target.Op == OpGEP && Aggregate(Void, target.Args[1:]...).isZero() {
 		target = target.Args[0]
 	}
@@ -204,7 +205,8 @@ func (p *parser) alias(g *Global) {
 }
 
 func (p *parser) alignment() int {
-	at, n := p.tok.start, p.number()
+	at := p.tok.start
+	n := p.number()
 	switch {
 	case n == 0 || n&(n-1) != 0:
 		fail(at, "alignment %d is not a power of two", n)

@@ -62,9 +62,9 @@ type search struct {
 	covered map[feature]bool
 	tries   map[*ir.Value]int // at steering each instruction
 	// obstacle is why the first draft that could not be repaired proves nothing.
-	obstacle *oracle.Undecided
-	work     int
-	patience int // the most instructions that a run may take
+	obstacle    *oracle.Undecided
+	work, draws int
+	patience    int // the most instructions that a run may take
 }
 
 type candidate struct {
@@ -81,16 +81,21 @@ func newSearch(f *ir.Func, program *oracle.Program, layout ir.Layout, seed uint6
 }
 
 func (s *search) explore(n int) {
-	drawn := n - n*3/8
-	for i := 0; i < max(4*n, 64) && len(s.found) < drawn && (s.work < maxWork/2 || len(s.found) == 0 && s.work < maxWork); i++ {
-		style := s.styleFor(i)
-		s.consider(s.draw(style), style)
-	}
+	s.drawUpTo(n-n*3/8, maxWork/2)
 	for i := 0; i < 6*n && len(s.found) > 0 && s.work < maxWork; i++ {
 		d := s.parent().clone()
 		if s.steer(s.run(d)) {
 			s.consider(d, style{atGuard: s.oneIn(2)})
 		}
+	}
+	s.drawUpTo(n, maxWork)
+}
+
+func (s *search) drawUpTo(n, work int) {
+	for i := 0; i < max(3*n, 32) && len(s.found) < n && s.work < work; i++ {
+		style := s.styleFor(s.draws)
+		s.draws++
+		s.consider(s.draw(style), style)
 	}
 }
 
