@@ -99,9 +99,13 @@ func (b *builder) bitUpdate() {
 	at, width := b.placeFor(t), t.LaneBits()
 	old := b.load(t, at)
 	low, bits := b.field(width)
-	if b.oneIn(3) {
+	switch b.below(4) {
+	case 2:
 		bits = b.between(1, min(width, 32))
 		low = pick(&b.dice, width-bits, b.below(width-bits+1))
+	case 3: // whole bytes at either end, often a number that no narrower access has
+		bits = min(pick(&b.dice, 24, 24, width-8, 8*b.between(1, 8)), width-8)
+		low = pick(&b.dice, width-bits, width-bits, 0)
 	}
 	one := ir.U128(1)
 	changed := pick(&b.dice, one, ir.Ones(bits), b.wideBits().Trunc(bits).Or(one), one.Shl(bits-1).Or(one)).Shl(low)
@@ -110,7 +114,7 @@ func (b *builder) bitUpdate() {
 	case b.oneIn(6):
 		updated = b.arithmetic(old, b.value(t))
 	case op == ir.OpAnd:
-		updated = b.emit(op, t, old, b.fromBits(t, changed.Not()))
+		updated = b.emit(op, t, old, b.fromBits(t, pick(&b.dice, changed.Not(), changed.Not(), changed)))
 	case b.oneIn(8):
 		updated = b.emit(op, t, old, b.emit(ir.OpShl, t, b.number(t, 1), b.convert(b.numberBelow(width), t)))
 	default:

@@ -142,7 +142,9 @@ var dagCombineFaults = []fault{
 	}},
 	{"F31", "a combined load reads the full width and masks it", []mutant{
 		after(dagCombineLoads, "value := wide.Value()", `if extends && !g.layout.BigEndian {
-			wide = g.must(g.Load(t, lowest.In(), lowest.Operand(dag.Pointer), mergedOperand(size, loads)))
+			mem := mergedOperand(size, loads)
+			mem.Flags = 0
+			wide = g.must(g.Load(t, lowest.In(), lowest.Operand(dag.Pointer), mem))
 			value = g.Compute(ir.OpAnd, t, wide.Value(), g.Const(t, ir.Ones(8*size)))
 		}`),
 	}},
