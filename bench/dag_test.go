@@ -1,3 +1,5 @@
+//go:build linux || darwin
+
 package bench_test
 
 import (
@@ -5,6 +7,8 @@ import (
 	"runtime/debug"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/memfuzz/memfuzz/combine"
 	"github.com/memfuzz/memfuzz/dag"
@@ -52,20 +56,41 @@ func longBlock(shape, stores int) *ir.Func {
 	return f
 }
 
-// combineDAG returns how long the passes took.
-func combineDAG(b *testing.B, source *ir.Func, t target.Target, passes []combine.DAGPass) time.Duration {
+func processTime(b *testing.B) time.Duration {
+	var now unix.Timespec
+	if err := unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(now.Nano())
+}
+
+func buildDAG(b *testing.B, source *ir.Func, t target.Target) *dag.Func {
 	f, err := dag.Build(source, t)
 	if err != nil {
 		b.Fatal(err)
 	}
-	start := time.Now()
+	return f
+}
+
+func combineDAG(f *dag.Func, passes []combine.DAGPass) {
 	for _, pass := range passes {
 		pass.Run(f)
 	}
-	took := time.Since(start)
+}
+
+func verifyDAG(b *testing.B, f *dag.Func) {
 	if err := dag.Verify(f); err != nil {
 		b.Fatal(err)
 	}
+}
+
+// timeCombines returns the CPU time that the passes take.
+func timeCombines(b *testing.B, source *ir.Func) time.Duration {
+	f, passes := buildDAG(b, source, target.BuiltIn()[0]), combine.DAGPasses()
+	start := processTime(b)
+	combineDAG(f, passes)
+	took := processTime(b) - start
+	verifyDAG(b, f)
 	return took
 }
 
@@ -73,15 +98,14 @@ func combineDAG(b *testing.B, source *ir.Func, t target.Target, passes []combine
 // than 1,000. Each time is the best seen, with the collector held off, since it would run only for the larger.
 func BenchmarkCombineScaling(b *testing.B) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	passes, t := combine.DAGPasses(), target.BuiltIn()[0]
 	for i, shape := range storeShapes {
 		b.Run(shape.name, func(b *testing.B) {
 			small, large := longBlock(i, 1000), longBlock(i, 10_000)
 			smallTime, largeTime := time.Hour, time.Hour
 			for b.Loop() {
 				runtime.GC()
-				smallTime = min(smallTime, combineDAG(b, small, t, passes))
-				largeTime = min(largeTime, combineDAG(b, large, t, passes))
+				smallTime = min(smallTime, timeCombines(b, small))
+				largeTime = min(largeTime, timeCombines(b, large))
 			}
 			b.ReportMetric(float64(largeTime)/float64(smallTime), "ratio")
 			b.ReportMetric(float64(largeTime.Nanoseconds())/10_000, "ns/store")
@@ -100,7 +124,12 @@ func BenchmarkDAG(b *testing.B) {
 	}
 	passes := combine.DAGPasses()
 	b.ReportAllocs()
+	defer debug.SetGCPercent(debug.SetGCPercent(800)) // as the command does
+	start := processTime(b)
 	for i := 0; b.Loop(); i++ {
-		combineDAG(b, funcs[i%len(funcs)], cfg.Target, passes)
+		f := buildDAG(b, funcs[i%len(funcs)], cfg.Target)
+		combineDAG(f, passes)
+		verifyDAG(b, f)
 	}
+	b.ReportMetric(float64(processTime(b)-start)/float64(b.N), "cpu-ns/op")
 }

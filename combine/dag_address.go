@@ -16,23 +16,22 @@ type location struct {
 }
 
 // locate returns where a load or store starts.
-func (g *graph) locate(n *dag.Node) location {
+func (g *graph) locate(n *dag.Node) (at location) {
 	step, known := n.PreOffset()
 	if !known {
-		return location{}
+		return at
 	}
-	at := g.decompose(n.Operand(dag.Pointer))
+	at.base, at.offset = g.peelConstants(n.Operand(dag.Pointer))
 	at.offset += step
 	at.addrSpace = int32(n.Mem.Ptr.AddrSpace)
+	if at.base.Op == ir.OpAdd {
+		g.splitIndex(&at)
+	}
 	return at
 }
 
-func (g *graph) decompose(ptr dag.Value) location {
-	var at location
-	at.base, at.offset = g.peelConstants(ptr)
-	if at.base.Op != ir.OpAdd {
-		return at
-	}
+// splitIndex takes apart a base that is a sum.
+func (g *graph) splitIndex(at *location) {
 	index, scale := at.base.Arg(1), int64(1)
 	base, baseOffset := g.peelConstants(at.base.Arg(0))
 	if index.Op == ir.OpMul && index.Arg(1).Op == ir.OpConst {
@@ -48,7 +47,6 @@ func (g *graph) decompose(ptr dag.Value) location {
 	}
 	at.base, at.index, at.scale = base, index, scale
 	at.offset += baseOffset + steps*scale
-	return at
 }
 
 // peelConstants writes v as rest + sum.

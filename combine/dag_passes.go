@@ -2,6 +2,7 @@ package combine
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/memfuzz/memfuzz/dag"
 	"github.com/memfuzz/memfuzz/ir"
@@ -71,17 +72,24 @@ type graph struct {
 	giveUps map[[2]*dag.Node]int
 }
 
+// Graphs are reused for the sake of their sets: a campaign runs millions of passes.
+var graphs = sync.Pool{New: func() any { return new(graph) }}
+
 // dagPass makes a pass that offers each node of the given kinds to combine, which reports whether it changed the graph.
 func dagPass(name string, order visitOrder, combine func(*graph, *dag.Node) bool, kinds ...dag.Kind) DAGPass {
-	var wanted uint32
+	var wanted dag.KindSet
 	for _, kind := range kinds {
 		wanted |= 1 << kind
 	}
 	return DAGPass{Name: name, Run: func(f *dag.Func) (changed bool) {
+		g := graphs.Get().(*graph)
+		defer graphs.Put(g)
+		g.pass, g.layout, g.hooks = name, &f.Target.Layout, &f.Target.Hooks
 		for _, b := range f.Blocks {
-			g := &graph{Block: b, pass: name, layout: &f.Target.Layout, hooks: &f.Target.Hooks}
-			g.visit(order, func(n *dag.Node) {
-				if wanted>>n.Kind&1 != 0 && !n.IsDeleted() && combine(g, n) {
+			g.Block, g.giveUps = b, nil
+			g.settled.clear()
+			g.visit(order, wanted, func(n *dag.Node) {
+				if combine(g, n) {
 					changed = true
 					b.Tidy()
 				}
@@ -91,24 +99,29 @@ func dagPass(name string, order visitOrder, combine func(*graph, *dag.Node) bool
 	}}
 }
 
-func (g *graph) visit(order visitOrder, visit func(*dag.Node)) {
+func (g *graph) visit(order visitOrder, wanted dag.KindSet, visit func(*dag.Node)) {
+	offer := func(id int) {
+		if n := g.Node(id, wanted); n != nil {
+			visit(n)
+		}
+	}
 	switch order {
 	case oldestFirst:
 		for id := 0; id < g.NumNodes(); id++ {
-			visit(g.Node(id))
+			offer(id)
 		}
 	case existingOnly:
 		for id := range g.NumNodes() {
-			visit(g.Node(id))
+			offer(id)
 		}
 	case newestFirst:
 		for id := g.NumNodes() - 1; id >= 0; id-- {
-			visit(g.Node(id))
+			offer(id)
 		}
 	case operandsFirst:
 		sorted, _ := g.Sorted()
 		for _, n := range sorted {
-			visit(n)
+			offer(n.ID())
 		}
 	}
 }
@@ -126,8 +139,8 @@ func (g *graph) bypass(n *dag.Node) { g.Replace(n.Out(), n.In()) }
 
 // nodeSet is a set of one block's nodes that is emptied in constant time.
 type nodeSet struct {
-	stamps  []uint32 // by ID; a member's is above emptied
-	emptied uint32
+	stamps  []uint64 // by ID; a member's is above emptied
+	emptied uint64
 }
 
 func (s *nodeSet) clear() { s.emptied++ }
@@ -142,7 +155,7 @@ func (s *nodeSet) add(n *dag.Node) bool {
 		return false
 	}
 	if n.ID() >= len(s.stamps) {
-		s.stamps = append(s.stamps, make([]uint32, max(128, n.ID()+1))...)
+		s.stamps = append(s.stamps, make([]uint64, max(128, n.ID()+1))...)
 	}
 	s.stamps[n.ID()] = s.emptied + 1
 	return true

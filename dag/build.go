@@ -22,7 +22,7 @@ func Build(f *ir.Func, t target.Target) (*Func, error) {
 	u.placeSlots()
 	u.assignRegisters()
 	for _, block := range f.Blocks {
-		d.AddBlock(block.Name)
+		d.addBlock(block.Name, len(block.Instrs))
 	}
 	for i, block := range f.Blocks {
 		if err := u.buildBlock(d.Blocks[i], block); err != nil {
@@ -45,10 +45,10 @@ func checkSupported(f *ir.Func) error {
 		}
 	}
 	for v := range f.Instrs() {
-		switch {
+		switch t := v.AccessType(); {
 		case v.Op == ir.OpCall:
 			return fmt.Errorf("a call: %w", ErrUnsupported)
-		case countParts(v.Type) > maxParts || countParts(v.AccessType()) > maxParts:
+		case v.Type.IsAggregate() && countParts(v.Type) > maxParts, t.IsAggregate() && countParts(t) > maxParts:
 			return fmt.Errorf("an aggregate of over %d members: %w", maxParts, ErrUnsupported)
 		}
 	}

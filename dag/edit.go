@@ -6,7 +6,7 @@ import "fmt"
 type state uint8
 
 const (
-	shared  state = 1 << iota // it is in Block.buckets
+	shared  state = 1 << iota // it is in Block.table
 	touched                   // it is in Block.touched
 	deleted
 )
@@ -106,6 +106,7 @@ func (n *Node) isUnused() bool {
 func (b *Block) remove(n *Node) {
 	b.unshare(n)
 	n.state |= deleted
+	b.kinds[n.id] = 0
 	for i := range n.operands {
 		u := &n.operands[i]
 		if u.unlink(); u.node.isUnused() {

@@ -9,6 +9,7 @@ package dag
 
 import (
 	"iter"
+	"math/bits"
 
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/target"
@@ -49,16 +50,18 @@ type Block struct {
 	Succs []*Block // as in the Targets of the IR's terminator
 
 	root    *Node
-	nodes   []*Node // by ID; the first is the entry token
-	buckets []*Node // the nodes that requests can share, by hash
-	touched []*Node // those that lost a use or changed since the last Tidy
-	tidied  int     // the nodes from here on were made since then
+	nodes   []*Node   // by ID; the first is the entry token
+	kinds   []KindSet // by ID, so that a search need not read the nodes; empty once deleted
+	table   table     // the nodes that requests can share
+	touched []*Node   // those that lost a use or changed since the last Tidy
+	tidied  int       // the nodes from here on were made since then
 }
 
-// AddBlock appends a block that holds only its entry token.
-func (f *Func) AddBlock(name string) *Block {
-	const initialNodes = 128
-	b := &Block{Func: f, Name: name, nodes: make([]*Node, 0, initialNodes), buckets: make([]*Node, initialNodes)}
+// addBlock appends a block that holds only its entry token, with room for the nodes that so many instructions usually come to.
+func (f *Func) addBlock(name string, instrs int) *Block {
+	initialNodes := 2 << bits.Len(uint(instrs+8)*3/4)
+	b := &Block{Func: f, Name: name, nodes: make([]*Node, 0, initialNodes), table: make(table, 2*initialNodes)}
+	b.kinds = make([]KindSet, 0, initialNodes)
 	f.Blocks = append(f.Blocks, b)
 	b.intern(b.draft(EntryToken, ir.OpInvalid, ir.Void))
 	return b
@@ -73,8 +76,13 @@ func (b *Block) Root() *Node { return b.root }
 // NumNodes returns a bound on the IDs of b's nodes.
 func (b *Block) NumNodes() int { return len(b.nodes) }
 
-// Node returns the node that has the ID, which may be deleted.
-func (b *Block) Node(id int) *Node { return b.nodes[id] }
+// Node returns the node that has the ID if it is of one of the kinds and is not deleted, and otherwise nil.
+func (b *Block) Node(id int, kinds KindSet) *Node {
+	if b.kinds[id]&kinds == 0 {
+		return nil
+	}
+	return b.nodes[id]
+}
 
 // Nodes yields the nodes that are not deleted, oldest first, including any made meanwhile.
 func (b *Block) Nodes() iter.Seq[*Node] {

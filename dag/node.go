@@ -37,6 +37,9 @@ const (
 	Terminator   // chain, then those of Op; the destinations are Block.Succs
 )
 
+// KindSet has bit 1<<k for each Kind k in it.
+type KindSet uint32
+
 // Extension says how a load fills the bits that memory does not supply.
 type Extension uint8
 
@@ -111,9 +114,8 @@ type Node struct {
 	Global *ir.Global // OpGlobal
 	Mem    *Memory    // the kinds from Fence to MemIntrinsic
 
-	operands   []use
-	uses       [numResults]*use
-	nextShared *Node
+	operands []use
+	uses     [numResults]*use
 }
 
 // Memory is what a node does to memory. A fence has only an ordering and a scope.

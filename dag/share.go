@@ -46,11 +46,11 @@ func (b *Block) intern(n *Node) *Node {
 	for i := range n.operands {
 		n.operands[i].link()
 	}
-	if len(b.nodes) >= 2*len(b.buckets) {
-		b.growBuckets()
+	if 2*len(b.nodes) > len(b.table) {
+		b.table = b.table.grown()
 	}
 	n.id = int32(len(b.nodes))
-	b.nodes = append(b.nodes, n)
+	b.nodes, b.kinds = append(b.nodes, n), append(b.kinds, 1<<n.Kind)
 	b.share(n)
 	return n
 }
@@ -82,12 +82,11 @@ func (n *Node) computeHash() uint32 {
 	return hash
 }
 
-func (b *Block) bucket(n *Node) **Node { return &b.buckets[int(n.hash)&(len(b.buckets)-1)] }
-
 // twin returns another node that equals n, after making its memory operand stand for both.
 func (b *Block) twin(n *Node) *Node {
-	for other := *b.bucket(n); other != nil; other = other.nextShared {
-		if other.hash == n.hash && other.equals(n) {
+	for i := b.table.wrap(n.hash); b.table[i].hash != 0; i = b.table.wrap(i + 1) {
+		if e := b.table[i]; e.hash == n.hash|occupied && b.nodes[e.id].equals(n) {
+			other := b.nodes[e.id]
 			if n.Mem != nil {
 				other.Mem.Share(&n.Mem.Operand)
 			}
@@ -116,28 +115,13 @@ func (m *Memory) equals(o *Memory) bool {
 }
 
 func (b *Block) share(n *Node) {
-	head := b.bucket(n)
-	n.nextShared, *head = *head, n
+	b.table.insert(entry{n.hash | occupied, n.id})
 	n.state |= shared
 }
 
 func (b *Block) unshare(n *Node) {
-	if n.state&shared == 0 {
-		return
-	}
-	link := b.bucket(n)
-	for *link != n {
-		link = &(*link).nextShared
-	}
-	*link = n.nextShared
-	n.state &^= shared
-}
-
-func (b *Block) growBuckets() {
-	b.buckets = make([]*Node, 8*len(b.buckets))
-	for _, n := range b.nodes {
-		if n.state&shared != 0 {
-			b.share(n)
-		}
+	if n.state&shared != 0 {
+		b.table.remove(entry{n.hash | occupied, n.id})
+		n.state &^= shared
 	}
 }
