@@ -9,8 +9,8 @@ import (
 const (
 	maxJoinOperands = 2048
 	maxPruneSteps   = 1024
-	// pruneStepsPerOperand keeps the many small joins of a long block from each searching far.
-	pruneStepsPerOperand = 16
+	// basePruneSteps, and one for each operand, keep the many joins of a long block from each searching far.
+	basePruneSteps = 24
 )
 
 // join returns a chain that follows all of chains, which it may reorder.
@@ -72,7 +72,7 @@ func (g *graph) dropAncestors(chains []dag.Value) []dag.Value {
 	for _, chain := range chains {
 		queue = g.enqueueInputs(queue, chain.Node)
 	}
-	for i := 0; i < min(len(queue), maxPruneSteps, pruneStepsPerOperand*len(chains)); i++ {
+	for i := 0; i < min(len(queue), maxPruneSteps, basePruneSteps+len(chains)); i++ {
 		queue = g.enqueueInputs(queue, queue[i])
 	}
 	return slices.DeleteFunc(chains, func(chain dag.Value) bool { return g.reached.has(chain.Node) })
