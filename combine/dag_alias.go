@@ -22,7 +22,7 @@ func (g *graph) mustKeepOrder(a, b *extent) bool {
 	if d, known := g.distance(&a.location, &b.location); known {
 		return d < a.size && -d < b.size
 	}
-	if areDistinctObjects(a.base, b.base) {
+	if areDistinctObjects(a.base, b.base) && a.staysInBase() && b.staysInBase() {
 		return false
 	}
 	if accesses && (alignmentSeparates(x, y) || g.hooks.IRAliasAnalysis && sourceSeparates(x.Ptr.Object(), y.Ptr.Object())) {
@@ -41,6 +41,15 @@ func areDistinctObjects(a, b dag.Value) bool {
 		return a.Global.Variable() != b.Global.Variable()
 	}
 	return a.Op == ir.OpGlobal && b.Kind == dag.StackSlot || b.Op == ir.OpGlobal && a.Kind == dag.StackSlot
+}
+
+// staysInBase reports whether e lies in its base's object. An index that was added as an integer may lead to any other.
+func (e *extent) staysInBase() bool {
+	if e.index.Node == nil {
+		return true
+	}
+	object := e.node.Mem.Ptr.Object()
+	return object != nil && isRootPointer(object)
 }
 
 // alignmentSeparates reports whether two accesses lie in different parts of equally aligned blocks.

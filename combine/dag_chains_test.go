@@ -29,6 +29,7 @@ func TestImproveChains(t *testing.T) {
 	}{
 		{"adjacent bytes", "x86_64", first + load + "[p+2], align 1" + use, false},
 		{"different globals", "x86_64", "store i16 1, [@g+0]; store float 1.0, [@h+0]", false},
+		{"indexed global", "x86_64", "%i = and i64 %x, 4; %a = getelementptr i8, ptr @h, i64 %i; store i16 1, [@g+0]; store float 1.0, ptr %a", false},
 		{"slot and global", "x86_64", "%s = alloca i16; store i16 1, ptr %s; store float 1.0, [@h+0]", false},
 		{"invariant load", "x86_64", first + load + "[q+8], !invariant.load !0" + use, false},
 		{"noalias, where the target asks", "aarch64", first + "store float 1.0, [out+0]", false},
@@ -39,6 +40,8 @@ func TestImproveChains(t *testing.T) {
 		{"two arguments", "aarch64", first + "store float 1.0, [q+8]", true},
 		{"noalias, where it does not", "x86_64", first + "store float 1.0, [out+0]", true},
 		{"global and its alias", "x86_64", "store i16 1, [@g+0];" + load + "[@alias+0]" + use, true},
+		{"from one global to another", "x86_64", `%a = ptrtoint ptr @g to i64; %b = ptrtoint ptr @h to i64; %d = sub i64 %b, %a
+			%s = add i64 %a, %d; %h = inttoptr i64 %s to ptr; store i16 1, [@h+0];` + load + "ptr %h" + use, true},
 		{"both volatile", "x86_64", "store volatile i16 1, [p+0]; store volatile float 1.0, [p+4]", true},
 		{"both atomic", "x86_64", "store atomic i16 1, [p+0] unordered, align 2; store atomic float 1.0, [p+4] unordered, align 4", true},
 		{"fence", "x86_64", first + "fence acquire; store float 1.0, [p+4]", true},
