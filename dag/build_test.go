@@ -24,9 +24,8 @@ func build(t *testing.T, text string) *dag.Func {
 	return f
 }
 
-func TestBuild(t *testing.T) {
-	for _, c := range []struct{ name, text, want string }{
-		{"loads wait for the next store", `
+var buildCases = []struct{ name, text, want string }{
+	{"loads wait for the next store", `
 @c = constant i8 7
 define i8 @f(ptr %p, ptr %q) {
   %a = load i8, ptr %p
@@ -51,7 +50,7 @@ bb0.0:
   t10: ch = fence t9:ch (singlethread acquire)
   ret t10, t2
 `},
-		{"slots and atomics", `
+	{"slots and atomics", `
 define i1 @f(i32 %n) {
   %a = alloca i8
   %b = alloca { i8, i32 }
@@ -79,7 +78,7 @@ bb0.0:
   t16: i32,i1,ch = cmpxchg weak t14:ch, t14, i32 1, t8 (acq_rel monotonic i32 at %field, align 4)
   ret t16:ch, t16:1
 `},
-		{"masked and VP operations", `
+	{"masked and VP operations", `
 define void @f(ptr %p, <2 x i32> %i, <2 x i1> %m, i32 %n) {
   %uniform = getelementptr i32, ptr %p, <2 x i32> %i
   %odd = getelementptr i16, ptr %p, <2 x i32> %i
@@ -112,7 +111,7 @@ bb0.0:
   t25: ch = masked.store packed t24, t17, t1, t13 (<2 x i32> unknown-size at %p, align 1)
   ret t25
 `},
-		{"values between blocks", `
+	{"values between blocks", `
 define i8 @f(i8 %x) {
 entry:
   br label %loop
@@ -144,7 +143,10 @@ bb2.done:
   t1: i8 = copy_from_reg r2
   ret t0, t1
 `},
-	} {
+}
+
+func TestBuild(t *testing.T) {
+	for _, c := range buildCases {
 		t.Run(c.name, func(t *testing.T) {
 			_, graphs, _ := strings.Cut(build(t, c.text).String(), "\nbb0")
 			if diff := cmp.Diff(c.want, "\nbb0"+graphs); diff != "" {
