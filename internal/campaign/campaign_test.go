@@ -1,0 +1,164 @@
+package campaign
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/gen"
+	"github.com/memfuzz/memfuzz/internal/backend"
+	"github.com/memfuzz/memfuzz/internal/fuzzbytes"
+	"github.com/memfuzz/memfuzz/internal/triage"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// witness passes every program, and counts how often it saw each.
+type witness struct {
+	triage.Subject
+	log *programLog
+}
+
+type programLog struct {
+	sync.Mutex
+	seen map[string]int
+	// limit makes the subject fail once that many programs were seen; 0 for never.
+	limit int
+}
+
+func (w witness) Check(_ context.Context, cases []ir.Case) ([]oracle.Verdict, error) {
+	w.log.Lock()
+	defer w.log.Unlock()
+	if w.log.limit > 0 && len(w.log.seen) >= w.log.limit {
+		return nil, errors.New("out of order")
+	}
+	for _, c := range cases {
+		w.log.seen[w.Target().Name+"\n"+c.String()]++
+	}
+	return make([]oracle.Verdict, len(cases)), nil
+}
+
+func witnessed(log *programLog, count uint64, jobs int, run corpus.Run) *Campaign {
+	c := &Campaign{
+		Plan: Plan{Seed: 9, Count: count, Shard: run.Shard}, Jobs: jobs,
+		Triager: triage.New(triage.Options{}), Recorder: NewRecorder(run, nil, nil),
+	}
+	for _, t := range target.BuiltIn()[:3] {
+		c.Subjects = append(c.Subjects, witness{backend.BuiltIn(t), log})
+		c.Plan.Configs = append(c.Plan.Configs, gen.Config{Target: t, Inputs: 1})
+	}
+	return c
+}
+
+func mustRun(t *testing.T, c *Campaign) Summary {
+	t.Helper()
+	if err := c.Run(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return c.Recorder.Summary()
+}
+
+func TestShardsJobsAndResumingCheckTheSamePrograms(t *testing.T) {
+	const count = 1003
+	want := map[string]int{}
+	plan := witnessed(nil, count, 1, corpus.Run{}).Plan
+	for i := range uint64(count) {
+		want[plan.configOf(i).Target.Name+"\n"+plan.Program(i).String()]++
+	}
+
+	sharded := &programLog{seen: map[string]int{}}
+	for i := range 4 {
+		if s := mustRun(t, witnessed(sharded, count, 1+i, corpus.Run{Shard: corpus.Shard{Index: i, Count: 4}})); s.Programs < count/5 {
+			t.Errorf("shard %d has only %d programs", i, s.Programs)
+		}
+	}
+	if !maps.Equal(sharded.seen, want) {
+		t.Errorf("four shards check %d programs, and not those of one run", len(sharded.seen))
+	}
+
+	resumed := &programLog{seen: map[string]int{}, limit: 200}
+	first := witnessed(resumed, count, 2, corpus.Run{})
+	if s := mustRun(t, first); len(s.Errors) == 0 || s.Programs >= count {
+		t.Fatalf("the subject's error was not recorded: %+v", s)
+	}
+	resumed.limit = 0
+	if s := mustRun(t, witnessed(resumed, count, 2, first.Recorder.run)); s.Programs != count || !maps.Equal(resumed.seen, want) {
+		t.Errorf("a resumed run counts %d programs, and checks %d", s.Programs, len(resumed.seen))
+	}
+}
+
+func TestManyFailuresOfOneCauseAreOneFinding(t *testing.T) {
+	machine := target.BuiltIn()[0]
+	wrong := backend.IRPass("weaken-fences", machine, func(f *ir.Func) {
+		for v := range f.Instrs() {
+			if v.Op == ir.OpFence {
+				v.Flags |= ir.SingleThread
+			}
+		}
+	})
+	store, err := corpus.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer store.Close()
+	announced := 0
+	s := mustRun(t, &Campaign{
+		Plan: Plan{Configs: []gen.Config{{Target: machine}}, Seed: 1, Count: 1000}, Subjects: []triage.Subject{wrong}, Jobs: 2,
+		Triager: triage.New(triage.Options{}), Recorder: NewRecorder(corpus.Run{ID: "test"}, store, func(corpus.Saved) { announced++ }),
+	})
+	if len(s.Findings) != 1 || announced != 1 || s.Findings[0].Hits < 10 {
+		t.Fatalf("%d findings were announced, of %+v", announced, s.Findings)
+	}
+	if _, err := os.Stat(filepath.Join(s.Findings[0].Dir, "repro.ll")); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestLearnerSteersAwayFromRepeatsButNeverAltogether(t *testing.T) {
+	config := gen.Config{Target: target.BuiltIn()[0], Families: []gen.Family{gen.Chains}}
+	culprit := func(mix gen.Mix) bool { return strings.Contains(mix.Features.String(), "volatile") }
+	l := learner{}
+	var unsteered, steered int
+	for block := range uint64(2000) {
+		mix := l.choose(config, 1, block*gen.BlockSize)
+		var v oracle.Verdict
+		if culprit(mix) {
+			v.Failure = &oracle.Failure{Rule: oracle.WrongMemory}
+			steered++
+		}
+		if culprit(gen.MixOf(config, 1, block*gen.BlockSize)) {
+			unsteered++
+		}
+		for range gen.BlockSize {
+			l.teach(mix, worth(v, culprit(mix), true))
+		}
+	}
+	if steered > unsteered/2 || steered < unsteered/8 {
+		t.Errorf("the feature is in %d blocks, and in %d without learning", steered, unsteered)
+	}
+}
+
+func TestWhatGoFuzzGatheredCanBeMutated(t *testing.T) {
+	dir, data := t.TempDir(), fuzzbytes.Seeds(1)[0]
+	content := "go test fuzz v1\n[]byte(" + strconv.Quote(string(data)) + ")\n"
+	if err := os.WriteFile(filepath.Join(dir, "0123456789abcdef"), []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	config := gen.Config{Target: target.BuiltIn()[0], Inputs: 4}
+	parents, err := LoadParents([]string{dir}, false, config, func(text string) { t.Error(text) })
+	if err != nil || parents[0].String() != fuzzbytes.Decode(t, gen.Cases(config), data).String() {
+		t.Fatalf("got %v, %v", parents, err)
+	}
+	plan := Plan{Configs: []gen.Config{config}, Parents: parents}
+	if mutant, family := plan.program(3, gen.Mix{}); family != mutantFamily || mutant.Func.Name != "f3" || parents[0].Func.Name != "f" {
+		t.Errorf("program 3 is %s, of the %s", mutant.Func.Name, family)
+	}
+}
