@@ -2,9 +2,11 @@ package llvm
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/memfuzz/memfuzz/internal/driver"
 	"github.com/memfuzz/memfuzz/internal/tracer"
+	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
@@ -36,16 +38,31 @@ func appendAccesses(trace []oracle.Access, pieces []tracer.Piece, regions []driv
 			continue
 		}
 		// A variable has other neighbours here than in the oracle, so only its own bytes count.
+		var parts []oracle.Access
 		for i, region := range regions[objects:] {
 			from := max(piece.Address, region.Address)
 			to := min(piece.Address+uint64(piece.Size), region.Address+uint64(len(region.Bytes)))
 			if from < to {
 				a.Address, a.Size = run.Outcome.Memory[objects+i].Address+from-region.Address, int(to-from)
-				trace = join(trace, first, a)
+				parts = append(parts, a)
 			}
+		}
+		// The word around a narrow atomic may hold another variable too.
+		notAtomic := func(part oracle.Access) bool { return !holdsAtomic(run, part) }
+		if len(parts) > 1 && piece.Size == 4 && slices.ContainsFunc(parts, func(part oracle.Access) bool { return holdsAtomic(run, part) }) {
+			parts = slices.DeleteFunc(parts, notAtomic)
+		}
+		for _, part := range parts {
+			trace = join(trace, first, part)
 		}
 	}
 	return trace
+}
+
+func holdsAtomic(run *oracle.Run, part oracle.Access) bool {
+	return slices.ContainsFunc(run.Outcome.Trace, func(a oracle.Access) bool {
+		return a.Ordering != ir.NotAtomic && a.Address-part.Address < uint64(part.Size)
+	})
 }
 
 // join adds a to the trace, as part of an access from first on if it adjoins one.

@@ -19,7 +19,8 @@ func (c *traceCheck) checkMachineTrace() *Failure {
 	var words byteSet
 	for _, a := range c.want {
 		if a.isAtomic() && !a.isFence() {
-			words.add(a.Address&^3, alignUp(a.end(), 4))
+			word := c.blockAround(a, 4)
+			words.add(word.Address, word.end())
 		}
 	}
 	inWord := func(a Access) bool {
@@ -39,6 +40,16 @@ func (c *traceCheck) checkMachineTrace() *Failure {
 		return failure
 	}
 	return c.checkSide(c.findBarriers(true), true)
+}
+
+// blockAround returns the bytes that may share an aligned block of that size with an access.
+// A global lies elsewhere on a real machine, so there the block may start anywhere.
+func (c *traceCheck) blockAround(a Access, size uint64) Access {
+	from, to := a.Address&^(size-1), alignUp(a.end(), size)
+	if _, _, isInput := c.run.Input.Locate(a.Address); !isInput && uint64(a.Size) < size {
+		from, to = a.end()-size, a.Address+size
+	}
+	return Access{Address: from, Size: int(to - from)}
 }
 
 // findVolatiles looks for each native volatile access, in order.
@@ -68,7 +79,7 @@ func (c *traceCheck) findRepeatedVolatile(counts func(Access) bool) *Failure {
 	others := bytesOf(c.want, func(a Access) bool { return !a.isFence() && !counts(a) })
 	for _, want := range c.want {
 		// A neighbour's read or atomic update may take these bytes in too.
-		around := Access{Address: want.Address &^ 7, Size: 8}
+		around := c.blockAround(want, 8)
 		if counts(want) && !others.intersects(around) && count(c.got, want.sameShape) > count(c.want, want.sameShape) {
 			return c.fail(VolatileChanged, "the %s is repeated", want)
 		}
