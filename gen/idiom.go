@@ -17,7 +17,7 @@ var (
 		{copies, 6, (*builder).copyRun},
 		{combinedLoads, 4, (*builder).combinedLoad},
 		{narrowedLoads, 3, (*builder).narrowedLoad},
-		{bitUpdates, 3, (*builder).bitUpdate},
+		{bitUpdates, 4, (*builder).bitUpdate},
 		{bitUpdates, 2, (*builder).fieldReplacement},
 		{forwarding, 4, (*builder).forward},
 		{deadStores, 2, (*builder).overwrite},

@@ -95,15 +95,19 @@ func (b *builder) partOf(v *ir.Value) *ir.Value {
 
 // bitUpdate changes some bits of a word in memory.
 func (b *builder) bitUpdate() {
-	t := b.wordType()
+	const anyBits, endBytes = 1, 2
+	t, style := b.wordType(), b.below(3)
+	if style == endBytes && t.LaneBits() <= 32 && !b.oneIn(4) {
+		t = ir.I64 // a narrower word has few such runs
+	}
 	at, width := b.placeFor(t), t.LaneBits()
 	old := b.load(t, at)
 	low, bits := b.field(width)
-	switch b.below(4) {
-	case 2:
+	switch style {
+	case anyBits:
 		bits = b.between(1, min(width, 32))
 		low = pick(&b.dice, width-bits, b.below(width-bits+1))
-	case 3: // whole bytes at either end, often a number that no narrower access has
+	case endBytes: // whole bytes at either end, often a number that no narrower access has
 		bits = min(pick(&b.dice, 24, 24, width-8, 8*b.between(1, 8)), width-8)
 		low = pick(&b.dice, width-bits, width-bits, 0)
 	}

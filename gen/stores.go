@@ -89,8 +89,17 @@ func (b *builder) splitValue() {
 	}
 	at, bigEndian := b.somewhere(n, width/8), b.oneIn(2)
 	op := pick(&b.dice, ir.OpLShr, ir.OpLShr, ir.OpAShr)
+	top := whole
+	if b.has(recasts) && b.oneIn(4) {
+		// The top piece then ends in bits that its shift brings in.
+		top = b.emit(ir.OpTrunc, ir.Int((skipped+n)*width-b.between(1, 7)), whole)
+	}
 	for _, i := range b.order(n) {
-		shifted := b.shift(op, whole, (skipped+significance(i, n, bigEndian))*width)
+		k, source := significance(i, n, bigEndian), whole
+		if k == n-1 {
+			source = top
+		}
+		shifted := b.shift(op, source, (skipped+k)*width)
 		b.store(b.emit(ir.OpTrunc, piece, shifted), at.plus(i*width/8))
 	}
 }
