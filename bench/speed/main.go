@@ -1,0 +1,70 @@
+// Command speed measures memfuzz against bare llc. Run it from the checkout, on a quiet machine:
+//
+//	go run ./bench/speed
+//
+// Each figure is a ratio taken in one run, in CPU time unless it says otherwise.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// bench holds what the measures share.
+type bench struct {
+	dir, memfuzz, llc string
+	count             int
+}
+
+type measure struct {
+	name, target string
+	take         func(*bench) (figure string, err error)
+}
+
+var measures = []measure{
+	{"x86", "at most 1.3x bare llc", func(b *bench) (string, error) { return b.overhead("x86_64") }},
+	{"aarch64", "at most 1.5x bare llc", func(b *bench) (string, error) { return b.overhead("aarch64") }},
+	{"stress", "at least 20x llvm-stress", (*bench).againstStress},
+	{"builtin", "at least 8x bare llc", (*bench).builtIn},
+	{"jobs", "at least 1.8x one job", (*bench).twoJobs},
+	{"memory", "under 300 MB, and level", (*bench).memory},
+}
+
+func main() {
+	log.SetFlags(0)
+	b := new(bench)
+	flag.StringVar(&b.llc, "llc", "llc-22", "the llc to compare with; llvm-stress must be named like it")
+	flag.IntVar(&b.count, "count", 8000, "programs in a campaign")
+	only := flag.String("only", "", "measures to take, with commas between (default: all)")
+	flag.Parse()
+	if err := b.takeAll(strings.FieldsFunc(*only, func(r rune) bool { return r == ',' })); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (b *bench) takeAll(only []string) (err error) {
+	if b.dir, err = os.MkdirTemp("", "memfuzz-speed"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.dir)
+	b.memfuzz = filepath.Join(b.dir, "memfuzz")
+	if _, err := run("go", "build", "-o", b.memfuzz, "./cmd/memfuzz"); err != nil {
+		return err
+	}
+	for _, m := range measures {
+		if len(only) > 0 && !slices.Contains(only, m.name) {
+			continue
+		}
+		figure, err := m.take(b)
+		if err != nil {
+			return fmt.Errorf("%s: %w", m.name, err)
+		}
+		fmt.Printf("%-8s %s (target: %s)\n", m.name, figure, m.target)
+	}
+	return nil
+}

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/memfuzz/memfuzz/internal/lit"
+	"github.com/memfuzz/memfuzz/ir"
+)
+
+// campaign runs count chains with default settings, and returns how many got a verdict.
+func (b *bench) campaign(count int, flags ...string) (u usage, checked int, err error) {
+	out, err := os.MkdirTemp(b.dir, "out")
+	if err != nil {
+		return u, 0, err
+	}
+	common := []string{"run", "--only", "chains", "--no-reduce", "--json", "--seed", "1", "--count", strconv.Itoa(count), "--out", out}
+	if u, err = run(b.memfuzz, slices.Concat(common, flags)...); err != nil {
+		return u, 0, err
+	}
+	var summary struct{ Checked int }
+	err = json.Unmarshal(u.stdout, &summary)
+	return u, summary.Checked, err
+}
+
+// onLLVM is campaign on a target whose driver is in the cache.
+func (b *bench) onLLVM(count int, target string, flags ...string) (usage, int, error) {
+	if _, _, err := b.campaign(8, "--llc", b.llc, "--target", target); err != nil {
+		return usage{}, 0, err
+	}
+	return b.campaign(count, append(flags, "--llc", b.llc, "--target", target)...)
+}
+
+// bareCost is what llc alone spent on some modules.
+type bareCost struct {
+	finished, crashed       time.Duration
+	numFinished, numCrashed int
+}
+
+// bareLLC compiles each module once, with the flags of its RUN line.
+func (b *bench) bareLLC(modules []string) (cost bareCost, err error) {
+	for _, module := range modules {
+		text, err := os.ReadFile(module)
+		if err != nil {
+			return cost, err
+		}
+		firstLine, _, _ := strings.Cut(string(text), "\n")
+		commands, err := lit.Commands(&ir.File{Comments: []ir.Comment{{Text: strings.TrimPrefix(firstLine, ";")}}})
+		if err != nil {
+			return cost, err
+		}
+		u, err := run(b.llc, append(slices.Concat(commands...), "-filetype=obj", "-o", filepath.Join(b.dir, "bare.o"), module)...)
+		switch {
+		case err == nil:
+			cost.finished, cost.numFinished = cost.finished+u.cpu, cost.numFinished+1
+		case strings.Contains(err.Error(), "Stack dump"):
+			cost.crashed, cost.numCrashed = cost.crashed+u.cpu, cost.numCrashed+1
+		default:
+			return cost, err
+		}
+	}
+	return cost, nil
+}
+
+func each(cpu time.Duration, n int) time.Duration {
+	return (cpu / time.Duration(max(1, n))).Round(time.Microsecond)
+}
+
+func (b *bench) overhead(target string) (string, error) {
+	kept := filepath.Join(b.dir, target)
+	whole, _, err := b.onLLVM(b.count, target, "--keep-modules", kept)
+	if err != nil {
+		return "", err
+	}
+	modules, _ := filepath.Glob(filepath.Join(kept, "*.ll"))
+	cost, err := b.bareLLC(modules)
+	bare := cost.finished + cost.crashed
+	return fmt.Sprintf("%.2fx: %s a program against %s; bare llc crashed partway through %d of %d modules",
+		float64(whole.cpu)/float64(bare), each(whole.cpu, b.count), each(bare, b.count), cost.numCrashed, len(modules)), err
+}
+
+func (b *bench) againstStress() (string, error) {
+	const programs = 100
+	ours, checked, err := b.onLLVM(b.count, "x86_64")
+	if err != nil {
+		return "", err
+	}
+	// A program that crashes llc has been judged too.
+	const loop = `for seed in $(seq "$1"); do "$2" -size=100 -seed="$seed" | "$3" -O2 -filetype=obj -o /dev/null; done; command -v "$2"`
+	theirs, err := run("sh", "-c", loop, "sh", strconv.Itoa(programs), strings.Replace(b.llc, "llc", "llvm-stress", 1), b.llc)
+	a, z := each(ours.cpu, checked), each(theirs.cpu, programs)
+	return fmt.Sprintf("%.1fx: %s a program against %s", float64(z)/float64(a), a, z), err
+}
+
+// builtIn gives llc the first of the same programs, in modules of the size that a campaign uses.
+func (b *bench) builtIn() (string, error) {
+	const perModule = 400
+	ours, checked, err := b.campaign(10 * b.count)
+	if err != nil {
+		return "", err
+	}
+	printed, err := run(b.memfuzz, "gen", "--only", "chains", "--seed", "1", "--count", strconv.Itoa(b.count))
+	if err != nil {
+		return "", err
+	}
+	file, err := ir.Parse("generated", printed.stdout)
+	if err != nil {
+		return "", err
+	}
+	var modules []string
+	for cases := range slices.Chunk(file.Cases, perModule) {
+		funcs := make([]*ir.Func, len(cases))
+		for i, c := range cases {
+			funcs[i] = c.Func
+		}
+		modules = append(modules, filepath.Join(b.dir, fmt.Sprintf("builtin%d.ll", len(modules))))
+		text := lit.RunLine([]string{"-mtriple=x86_64-linux-gnu", "-mattr=+cx16"}) + "\n" + string(ir.Print(0, funcs...))
+		if err := os.WriteFile(modules[len(modules)-1], []byte(text), 0o644); err != nil {
+			return "", err
+		}
+	}
+	cost, err := b.bareLLC(modules)
+	a, z := each(ours.cpu, checked), each(cost.finished, perModule*cost.numFinished)
+	return fmt.Sprintf("%.1fx: %s a program against %s", float64(z)/float64(a), a, z), err
+}
+
+func (b *bench) twoJobs() (string, error) {
+	one, _, err := b.onLLVM(2*b.count, "x86_64", "--jobs", "1")
+	if err != nil {
+		return "", err
+	}
+	two, _, err := b.onLLVM(2*b.count, "x86_64", "--jobs", "2")
+	return fmt.Sprintf("%.2fx by the clock: %.1fs against %.1fs", float64(one.clock)/float64(two.clock), two.clock.Seconds(), one.clock.Seconds()), err
+}
+
+func (b *bench) memory() (string, error) {
+	short, _, err := b.onLLVM(b.count, "x86_64")
+	if err != nil {
+		return "", err
+	}
+	long, _, err := b.onLLVM(10*b.count, "x86_64")
+	return fmt.Sprintf("%.0f MB after %d programs, %.0f MB after %d", short.peakMB, b.count, long.peakMB, 10*b.count), err
+}
