@@ -1,0 +1,235 @@
+package llvm
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/memfuzz/memfuzz/internal/inputs"
+	"github.com/memfuzz/memfuzz/internal/llvmtest"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+const (
+	x86     = "-mtriple=x86_64-linux-gnu"
+	aarch64 = "-mtriple=aarch64-linux-gnu"
+)
+
+func open(t *testing.T, options Options, flags string) *Compiler {
+	t.Helper()
+	if options.LLC == "" {
+		options.LLC = llvmtest.Toolchain(t, 22)
+	}
+	options.Flags = strings.Fields(flags)
+	c, err := Open(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := c.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return c
+}
+
+// casesOf parses a module, and finds n inputs for each function.
+func casesOf(t *testing.T, c *Compiler, text string, n int) []ir.Case {
+	t.Helper()
+	file, err := ir.Parse("test.ll", []byte(text))
+	if err != nil || len(file.Skipped) > 0 {
+		t.Fatal(err, file)
+	}
+	for i := range file.Cases {
+		file.Cases[i].Inputs, _ = inputs.Find(file.Cases[i], c.Target(), 1, n)
+	}
+	return file.Cases
+}
+
+func check(t *testing.T, c *Compiler, cases []ir.Case) []oracle.Verdict {
+	t.Helper()
+	verdicts, err := c.Check(t.Context(), cases)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return verdicts
+}
+
+// summary is "pass", the rule that was broken, or the reason for the skip.
+func summary(v oracle.Verdict) string {
+	switch {
+	case v.Failure != nil:
+		return string(v.Failure.Rule)
+	case v.Skip != "":
+		return v.Skip
+	}
+	return "pass"
+}
+
+func expect(t *testing.T, verdicts []oracle.Verdict, want ...string) {
+	t.Helper()
+	var got []string
+	for _, v := range verdicts {
+		got = append(got, summary(v))
+	}
+	if !slices.Equal(got, want) {
+		t.Fatalf("got %q, want %q", got, want)
+	}
+}
+
+func expectAllPass(t *testing.T, c *Compiler, cases []ir.Case) {
+	t.Helper()
+	for i, v := range check(t, c, cases) {
+		if summary(v) != "pass" {
+			t.Errorf("%s: @%s: %s %s %v", c.Name(), cases[i].Func.Name, v.Skip, v.SkipDetail, v.Failure)
+		}
+	}
+}
+
+func readTestdata(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestEveryTargetRunsAndTraces(t *testing.T) {
+	statuses, err := Survey(t.Context(), Options{LLC: llvmtest.Toolchain(t, 22)})
+	if err != nil || len(statuses) != len(target.All()) {
+		t.Fatal(statuses, err)
+	}
+	for _, s := range statuses {
+		if s.Err != nil || !s.Traces {
+			t.Errorf("%s: traces %t, error %v", s.Target.Name, s.Traces, s.Err)
+		}
+	}
+}
+
+func TestSignaturesAndSymbols(t *testing.T) {
+	for _, test := range []struct {
+		release int
+		flags   string
+	}{{22, x86}, {22, "-mtriple=mips-linux-gnu"}, {19, "-mtriple=thumbv7-linux-gnueabihf"}, {14, aarch64}} {
+		c := open(t, Options{LLC: llvmtest.Toolchain(t, test.release), Thorough: true}, test.flags)
+		cases := casesOf(t, c, readTestdata(t, "signatures.ll"), 4)
+		expectAllPass(t, c, append(cases, cases...))
+	}
+}
+
+func TestScalableVectors(t *testing.T) {
+	const text = `define <vscale x 4 x i32> @f(ptr %p, <vscale x 4 x i32> %v, <vscale x 4 x i1> %m) {
+  %old = load <vscale x 4 x i32>, ptr %p, align 4
+  %new = select <vscale x 4 x i1> %m, <vscale x 4 x i32> %v, <vscale x 4 x i32> %old
+  store <vscale x 4 x i32> %new, ptr %p, align 4
+  ret <vscale x 4 x i32> %old
+}`
+	for flags, want := range map[string]string{
+		aarch64 + " -mattr=+sve":              "pass",
+		"-mtriple=riscv64 -mattr=+v,+zvl256b": "pass",
+		aarch64:                               "the flags enable no scalable vectors",
+	} {
+		c := open(t, Options{}, flags)
+		expect(t, check(t, c, casesOf(t, c, text, 4)), want)
+	}
+}
+
+// miscompiler returns an llc that first edits its input with a sed script.
+func miscompiler(t *testing.T, script string) Options {
+	t.Helper()
+	llc := llvmtest.StandIn(t, fmt.Sprintf(`[ -f "$module" ] && sed -i '%s' "$module"; exec "$LLC" "$@"`, script))
+	return Options{LLC: llc, HelperLLC: llvmtest.LLC(t, 22), Thorough: true}
+}
+
+func TestWrongCodeIsBlamedOnItsFunction(t *testing.T) {
+	const script = `s/i32 1001/i32 7/; s/i64 1002/i64 7/; s/%far = getelementptr i8, ptr %p, i64 0/%far = getelementptr i8, ptr %p, i64 4096/
+s/%below = getelementptr i8, ptr %p, i64 0/%below = getelementptr i8, ptr %p, i64 -4/; s/br label %out/br label %spin/
+s/store volatile i32 1003, ptr %p/store volatile i16 1003, ptr %p/
+s/store i32 %same, ptr %q/store volatile i32 %same, ptr %p/; s/store volatile i32 1004, ptr @g/store i32 0, ptr @g/`
+	for _, flags := range []string{x86, aarch64} {
+		c := open(t, miscompiler(t, script), flags)
+		expect(t, check(t, c, casesOf(t, c, readTestdata(t, "miscompiled.ll"), 1)),
+			"pass", "wrong-memory", "wrong-result", "fault", "pass", "wrong-memory", "never-ends",
+			"volatile-changed", "invented-write", "wrong-memory", "pass")
+	}
+}
+
+func TestSkips(t *testing.T) {
+	const store = "define void @g(ptr %p) {\n store i8 1, ptr %p\n ret void\n}\n"
+	const atomic = "define void @f(ptr %p, i32 %v) {\n atomicrmw add ptr %p, i32 %v monotonic\n ret void\n}\n"
+	tests := []struct{ flags, text, want string }{
+		{x86 + " -global-isel", atomic, "GlobalISel fell back"},
+		{x86 + " -global-isel -global-isel-abort=1", atomic, "compiler-crash"},
+		{x86, "define void @f() \"instrument-function-entry-inlined\"=\"mcount\" {\n ret void\n}\n", "calls a routine that the driver lacks"},
+		{x86, "@t = thread_local global i8 0\ndefine void @f() {\n store i8 1, ptr @t\n ret void\n}\n", "unsupported: a thread-local global"},
+		{x86, "define float @f(float %x) \"target-features\"=\"-sse,-sse2\" {\n ret float %x\n}\n", "llc refuses the program"},
+		{x86, "define void @f(ptr %p) \"target-features\"=\"+xop\" {\n %v = load <4 x i32>, ptr %p\n" +
+			" %r = call <4 x i32> @llvm.fshl.v4i32(<4 x i32> %v, <4 x i32> %v, <4 x i32> %v)\n store <4 x i32> %r, ptr %p\n ret void\n}\n", "uses an instruction that the host lacks"},
+	}
+	base := open(t, Options{}, x86)
+	for _, test := range tests {
+		c, err := base.With(t.Context(), strings.Fields(test.flags))
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect(t, check(t, c, casesOf(t, c, test.text+store, 2)), test.want, "pass")
+	}
+}
+
+func TestOldReleaseSkipsWhatItCannotExpress(t *testing.T) {
+	c := open(t, Options{LLC: llvmtest.Toolchain(t, 14)}, x86)
+	const text = "define void @f(ptr %p) {\n atomicrmw uinc_wrap ptr %p, i32 1 monotonic\n ret void\n}\n"
+	expect(t, check(t, c, casesOf(t, c, text, 1)), "needs a newer LLVM")
+	if got := c.Target().Layout.Align(ir.I128); got != 8 {
+		t.Errorf("i128 is aligned to %d, but this release's layout says 8", got)
+	}
+}
+
+func TestStoreMergingIsProbed(t *testing.T) {
+	const text = `define void @merged(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 2
+  store i16 1, ptr %p, align 4
+  store i16 2, ptr %q
+  ret void
+}
+define void @single(ptr %p) {
+  store i8 1, ptr %p
+  ret void
+}`
+	for _, flags := range []string{x86, aarch64 + " -global-isel"} {
+		c := open(t, Options{}, flags).Tuned(true, 0)
+		v := check(t, c, casesOf(t, c, text, 1))
+		if !slices.Contains(v[0].Changed, "merge-stores") || slices.Contains(v[1].Changed, "merge-stores") || !slices.Contains(v[1].Probed, "merge-stores") {
+			t.Errorf("%s: got %+v", flags, v)
+		}
+		if v[0].Fingerprint == v[1].Fingerprint {
+			t.Errorf("%s: stores of different widths have the same fingerprint", flags)
+		}
+	}
+}
+
+func TestKeptModulesAndListings(t *testing.T) {
+	kept := filepath.Join(t.TempDir(), "new")
+	c := open(t, Options{KeepModules: kept}, "-mtriple=arm64-apple-ios -global-isel")
+	trivial := trivialCase()
+	expect(t, check(t, c, []ir.Case{trivial}), "pass")
+	files, _ := filepath.Glob(filepath.Join(kept, "*.ll"))
+	if len(files) != 1 {
+		t.Fatalf("kept %q", files)
+	}
+	if text, _ := os.ReadFile(files[0]); !strings.HasPrefix(string(text), "; RUN: llc "+aarch64+" -global-isel -global-isel-abort=2") {
+		t.Errorf("kept:\n%s", text)
+	}
+	if text, err := c.Assembly(t.Context(), trivial.Func); err != nil || !strings.Contains(text, "str\tw1") {
+		t.Errorf("assembly: %v\n%s", err, text)
+	}
+	if text, err := c.MIR(t.Context(), trivial.Func, "-stop-before=legalizer"); err != nil || !strings.Contains(text, "G_STORE") {
+		t.Errorf("MIR: %v\n%s", err, text)
+	}
+}
