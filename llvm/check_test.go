@@ -166,7 +166,7 @@ func TestSkips(t *testing.T) {
 	tests := []struct{ flags, text, want string }{
 		{x86 + " -global-isel", atomic, "GlobalISel fell back"},
 		{x86 + " -global-isel -global-isel-abort=1", atomic, "compiler-crash"},
-		{x86, "define void @f() \"instrument-function-entry-inlined\"=\"mcount\" {\n ret void\n}\n", "calls a routine that the driver lacks"},
+		{x86, "define void @f() \"fentry-call\"=\"true\" {\n ret void\n}\n", "calls a routine that the driver lacks"},
 		{x86, "@t = thread_local global i8 0\ndefine void @f() {\n store i8 1, ptr @t\n ret void\n}\n", "unsupported: a thread-local global"},
 		{x86, "define float @f(float %x) \"target-features\"=\"-sse,-sse2\" {\n ret float %x\n}\n", "llc refuses the program"},
 		{x86, "define void @f(ptr %p) \"target-features\"=\"+xop\" {\n %v = load <4 x i32>, ptr %p\n" +

@@ -78,7 +78,7 @@ func spell(t ir.Type) string {
 
 // Caller returns the definition of a function that calls one of f's signature. It takes the
 // arguments from the mailbox and leaves the result there, in slots of 64 bits. They move a
-// lane at a time, which any backend gets right.
+// lane at a time and as integers, which any backend gets right.
 func Caller(l ir.Layout, name string, f *ir.Func) []byte {
 	c := caller{layout: l}
 	c.text = fmt.Appendf(nil, "define void @%s(%s %%address, i64* %%mailbox) nounwind%s {\n", name, l.IntPtr(), abiAttributes(f))
@@ -133,6 +133,9 @@ func (c *caller) load(t ir.Type) string {
 			value = c.define(fmt.Sprintf("insertvalue %s %s, %s %s, %d", spell(t), value, spell(t.Member(i)), c.load(t.Member(i)), i))
 		}
 		return value
+	case t.IsVector() && t.IsFloat():
+		raw := t.WithLane(ir.Int(t.LaneBits()))
+		return c.define(fmt.Sprintf("bitcast %s %s to %s", raw, c.load(raw), t))
 	case t.IsVector():
 		for i := range c.layout.Lanes(t) {
 			value = c.define(fmt.Sprintf("insertelement %s %s, %s %s, i32 %d", spell(t), value, spell(t.Lane()), c.load(t.Lane()), i))
@@ -158,6 +161,10 @@ func (c *caller) store(t ir.Type, value string) {
 		for i := range t.Len() {
 			c.store(t.Member(i), c.define(fmt.Sprintf("extractvalue %s %s, %d", spell(t), value, i)))
 		}
+		return
+	case t.IsVector() && t.IsFloat():
+		raw := t.WithLane(ir.Int(t.LaneBits()))
+		c.store(raw, c.define(fmt.Sprintf("bitcast %s %s to %s", t, value, raw)))
 		return
 	case t.IsVector():
 		for i := range c.layout.Lanes(t) {

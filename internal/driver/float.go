@@ -63,7 +63,7 @@ func (a abi) FloatRoutines() []floatRoutine {
 
 // short returns a 16-bit format as this target passes it.
 func (a abi) short(f number) number {
-	if since, ok := halfInFloatRegisters[a.Arch]; ok && a.Release >= since {
+	if since, ok := halfInFloatRegisters[a.Arch]; ok && a.Release >= since || a.Arch == "arm" && f == bfloat {
 		f.Type = "half"
 	}
 	return f
