@@ -2,6 +2,7 @@ package ir
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -126,7 +127,9 @@ type attributeGroup struct {
 func (p *parser) functionAttributes() (attributes []string) {
 	for p.tok.start < p.current.bodyStart {
 		switch {
-		case p.tok.kind == hashToken:
+		case p.tok.kind == hashToken && attributes == nil:
+			attributes = slices.Clip(p.attributeGroup(p.next())) // shared, however many functions use it
+		case p.tok.kind == hashToken && len(attributes) <= maxAttributes:
 			attributes = append(attributes, p.attributeGroup(p.next())...)
 		case p.accept("section") || p.accept("partition") || p.accept("gc"):
 			p.take(stringToken, "a string")
@@ -158,7 +161,7 @@ func (p *parser) attributeGroup(name token) []string {
 	return group.attributes
 }
 
-// maxAttributes keeps a huge group from being copied into every function.
+// maxAttributes bounds those of one function.
 const maxAttributes = 1000
 
 func (p *parser) appendFunctionAttribute(attributes []string) []string {
@@ -178,14 +181,35 @@ func (p *parser) appendFunctionAttribute(attributes []string) []string {
 	if p.skipItem(); word.kind != wordToken || !slices.Contains(keptAttributes, word.text) {
 		return attributes
 	}
-	var arguments []string
-	if p.accept("=") { // so alignstack is written in a group
-		arguments = append(arguments, p.take(wordToken, "a number").text)
-	} else if p.accept("(") {
-		p.list(")", func() { arguments = append(arguments, p.take(wordToken, "an argument").text) })
+	return append(attributes, word.text+p.attributeArguments(word))
+}
+
+// attributeArguments reads those of an attribute that is kept, and returns them as they are printed.
+func (p *parser) attributeArguments(name token) string {
+	switch {
+	case name.text == "uwtable" && p.accept("("):
+		kinds := []string{"sync", "async"}
+		kind := kinds[p.oneOf(kinds, "'sync' or 'async'")]
+		p.expect(")")
+		return "(" + kind + ")"
+	case name.text == "alignstack" && p.accept("="): // as it is written in a group
+		return fmt.Sprintf("(%d)", p.alignment())
+	case name.text == "alignstack":
+		p.expect("(")
+		align := p.alignment()
+		p.expect(")")
+		return fmt.Sprintf("(%d)", align)
+	case name.text == "vscale_range":
+		p.expect("(")
+		least := p.number()
+		most := least
+		if p.accept(",") {
+			most = p.number()
+		}
+		if p.expect(")"); most != 0 && most < least {
+			fail(name.start, "vscale_range is empty")
+		}
+		return fmt.Sprintf("(%d,%d)", least, most)
 	}
-	if len(arguments) == 0 {
-		return append(attributes, word.text)
-	}
-	return append(attributes, word.text+"("+strings.Join(arguments, ",")+")")
+	return ""
 }

@@ -107,6 +107,9 @@ func (p *parser) indexFunction() {
 		p.skipToDefinition()
 		return
 	}
+	if strings.HasPrefix(s.name, "llvm.") {
+		fail(keyword.start, "an intrinsic can only be declared")
+	}
 	// Prefix data may be in braces too, but then the body follows.
 	for isData := false; s.bodyStart == 0; p.skipItem() {
 		switch {

@@ -91,6 +91,8 @@ func TestParseErrors(t *testing.T) {
 		{"define void @f() {\nret void\n" + inFunc(""), ":1:18: this '{' is never closed"},
 		{"define void @f() {\nfence acquire\n}", ":3:1: the block before this does not end"},
 		{"@g = global i8 0\n@g = global i8 0", `:2:1: "@g" is defined twice`},
+		{"define void @f() vscale_range(4, 2) { ret void }", ":1:18: vscale_range is empty"},
+		{"define void @llvm.assume() { ret void }", ":1:1: an intrinsic can only be declared"},
 		{"@a = alias i8, ptr @a", ":1:6: the alias leads to no variable"},
 		{"@g = global [2 x i8] [i8 1]", ":1:22: this constant has 1 members"},
 		{"%t = type { %t }\n" + inFunc("alloca %t"), `:1:13: type "%t" contains itself`},
