@@ -72,7 +72,7 @@ func build(cfg *Config, mix Mix, p plan, name string) ir.Case {
 		b.dice = newDice(s.idiom, p.salt)
 		idioms := own
 		switch {
-		case mix.Family == Chains && i == 0 && (steps > 1 || b.oneIn(2)):
+		case mix.Family == Chains && i == 0:
 			idioms = runIdioms
 		case i != steps/2 && b.oneIn(3):
 			idioms = chainIdioms

@@ -37,7 +37,7 @@ var (
 		{discardedPoison, 3, (*builder).discardPoison},
 		{discardedPoison | vectors, 2, (*builder).partialVector},
 	}
-	// runIdioms make the stores that a backend merges. Most chains open with one, for the others to meet.
+	// runIdioms make the stores that a backend merges. A chain opens with one, for the others to meet.
 	runIdioms = []idiom{
 		{0, 4, (*builder).constantRun},
 		{extracts | vectors, 2, (*builder).extractRun},
