@@ -19,7 +19,7 @@ func (b *KnownBug) matches(f *Finding, c cause) bool {
 	if strings.TrimSuffix(f.Signature, inBaseline) == b.signature {
 		return true
 	}
-	if b.signature != b.Name {
+	if strings.Contains(b.signature, separator) {
 		return false // an exported finding: its signature says all that is known of its cause
 	}
 	return b.fitsTarget(c) && b.fitsFailure(f) && b.fitsShape(c.shape)
@@ -55,7 +55,7 @@ func (b *KnownBug) fitsFailure(f *Finding) bool {
 
 func (b *KnownBug) fitsShape(s Shape) bool {
 	return slices.ContainsFunc(b.shapes, func(needed Shape) bool {
-		return s.Covers(needed) && slices.Concat(needed, b.incidental).Covers(s)
+		return s.Covers(needed) && (slices.Contains(b.incidental, "any") || slices.Concat(needed, b.incidental).Covers(s))
 	})
 }
 

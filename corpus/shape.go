@@ -159,7 +159,7 @@ func typesOf(v *ir.Value) []ir.Type {
 	switch {
 	case v.AccessType() != ir.Void:
 		return []ir.Type{v.AccessType()}
-	case v.Op == ir.OpBitcast:
+	case v.Op == ir.OpBitcast, v.Op == ir.OpExtractElement:
 		return []ir.Type{v.Type, v.Args[0].Type}
 	case v.Type.Lane() == ir.I1:
 		return nil

@@ -59,7 +59,7 @@ func (f *Finding) Sign(known []*KnownBug, minimal bool) {
 	case !minimal:
 		shape = shape.Family()
 	case f.Kind == oracle.Crash || f.Kind == oracle.Hang:
-		shape = slices.DeleteFunc(slices.Clone(shape), func(trait string) bool { return !isAccessTrait(trait) })
+		shape = slices.DeleteFunc(slices.Clone(shape), func(trait string) bool { return !selectsLowering(trait) })
 	}
 	where := f.Blame.Pass
 	if where == InstructionSelection {
@@ -69,7 +69,7 @@ func (f *Finding) Sign(known []*KnownBug, minimal bool) {
 		where = "GlobalISel"
 	}
 	parts := []string{c.arch, symptom, where, shape.String()}
-	f.Signature = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " / ")
+	f.Signature = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 	if bug := bestMatch(known, f, c); bug != nil {
 		f.Signature, f.KnownBug, f.KnownReport = bug.signature, bug.Name, bug.Report
 	}
@@ -79,7 +79,10 @@ func (f *Finding) Sign(known []*KnownBug, minimal bool) {
 	}
 }
 
-const inBaseline = " / in the baseline"
+const (
+	separator  = " / "
+	inBaseline = separator + "in the baseline"
+)
 
 func isMaskedTrait(trait string) bool {
 	return strings.HasPrefix(trait, "masked.") || strings.HasPrefix(trait, "vp.")
@@ -87,8 +90,10 @@ func isMaskedTrait(trait string) bool {
 
 func isUpdateTrait(trait string) bool { return trait == "atomicrmw" || trait == "cmpxchg" }
 
-func isAccessTrait(trait string) bool {
-	return isMaskedTrait(trait) || isUpdateTrait(trait) || trait == "atomic"
+// selectsLowering reports whether a trait tells apart crashes that have one message. The others
+// belong to whatever feeds the operation that llc cannot handle.
+func selectsLowering(trait string) bool {
+	return isMaskedTrait(trait) || isUpdateTrait(trait) || slices.Contains([]string{"atomic", "bfloat", "half", "i128", "scalable"}, trait)
 }
 
 // Family returns the little that is left to go by in a program that was not reduced.

@@ -1,6 +1,6 @@
 // Known replays the known bugs on the installed releases that are recorded to have them.
 //
-//	go run ./bench/known [-known DIR] [-run REGEXP] [-newest] [-match]
+//	go run ./bench/known [-known DIR] [-run REGEXP] [-shard I/N] [-newest] [-match]
 //
 // It prints a line for each bug and release, starting with "ok", "STOPPED" if the bug no longer
 // reproduces, "UNMATCHED" or "ERROR". The exit status is 2 after an error or if nothing could be
@@ -26,6 +26,7 @@ import (
 var (
 	knownDir = flag.String("known", "", "a folder of known bugs to use in place of the embedded one")
 	pattern  = flag.String("run", "", "only the bugs whose name matches this regular expression")
+	shard    = flag.String("shard", "0/1", "only every Nth bug, from the Ith")
 	newest   = flag.Bool("newest", false, "only the newest installed release that has each bug")
 	match    = flag.Bool("match", false, "also reduce each case, and check that the finding is labelled as its bug")
 )
@@ -61,6 +62,10 @@ func replayAll(ctx context.Context) (map[status]int, error) {
 	if err != nil {
 		return nil, err
 	}
+	var first, stride int
+	if _, err := fmt.Sscanf(*shard, "%d/%d", &first, &stride); err != nil || first < 0 || first >= stride {
+		return nil, fmt.Errorf("-shard %q: want I/N, with I from 0 to N-1", *shard)
+	}
 	known, err := corpus.EmbeddedKnown()
 	if *knownDir != "" {
 		known, err = corpus.LoadKnown(*knownDir)
@@ -69,8 +74,8 @@ func replayAll(ctx context.Context) (map[status]int, error) {
 		return nil, err
 	}
 	counts, absent := map[status]int{}, 0
-	for _, bug := range known {
-		if chosen.MatchString(bug.Name) && !replayBug(ctx, bug, known, counts) {
+	for i, bug := range known {
+		if i%stride == first && chosen.MatchString(bug.Name) && !replayBug(ctx, bug, known, counts) {
 			absent++
 		}
 		if err := ctx.Err(); err != nil {
@@ -79,7 +84,7 @@ func replayAll(ctx context.Context) (map[status]int, error) {
 	}
 	fmt.Printf("%d reproduced, %d stopped, %d unmatched, %d errors; %d bugs have no installed release\n",
 		counts[ok], counts[stopped], counts[unmatched], counts[failed], absent)
-	if len(counts) == 0 {
+	if len(counts) == 0 && stride == 1 {
 		return nil, errors.New("nothing was replayed; ci/install-tools.sh installs releases of LLVM")
 	}
 	return counts, nil

@@ -6,7 +6,11 @@
 ; Bad: 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
 ; Good: none
 ; Origin: collected
+; Message: Cannot select: masked_gather
+; Shape: masked.gather bfloat
+; Varies: odd-lanes extractelement
 
+; INPUT @f: %m=m0+256 %o=m1+64 %a=0x584c40b4 %b=0xf02c2070 %c=0x8ed861d9 m0=5b..ff,00..5a,80..ff m1=62..a1,c7..ff,00..46
 define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {
   %ix = load <8 x i8>, ptr %m, align 1
   %k = icmp ne <8 x i8> %ix, zeroinitializer

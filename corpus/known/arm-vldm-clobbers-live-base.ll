@@ -6,7 +6,10 @@
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
 ; Good: none
 ; Origin: collected
+; Pass: arm-ldst-opt
+; Shape: float load
 
+; INPUT @f: %p=m0+64 %q=m1+64 %x=0xac5b104300000000 %y=0x8f6faebff02c2070 m0=13..52,0000000000002ac000000000000018c00000000000002840,90..ff m1=62..a1,dcac4b646e2633404ff57fbcc82b31400000000000002e4000000000000028c095ac4f68d27f134080ae074ae3d4fcbfa740051c138632405e3e30906a3f2f4051259ca143161a40,0f..86
 define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
   %d = getelementptr i8, ptr %p, i32 0
   %xi = trunc i64 %x to i32

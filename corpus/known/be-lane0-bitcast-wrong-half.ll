@@ -6,7 +6,11 @@
 ; Bad: 20.1.8 21.1.8 22.1.0 22.1.8
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7
 ; Origin: collected
+; Shape: bitcast insertelement vector
+; Varies: load
+; Architectures: big-endian
 
+; INPUT @f: %p=m0+65 %q=m1+65 %x=0xac5b1043584c40b4 %y=0x8f6faebff02c2070 m0=1a..5a,80..bf m1=61..a1,c7..ff,00010203040506
 define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
   %w = trunc i64 %x to i32
   %v = insertelement <2 x i32> undef, i32 %w, i32 0

@@ -6,7 +6,11 @@
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7
 ; Good: 20.1.8 21.1.8 22.1.0 22.1.8
 ; Origin: collected
+; Message: Cannot select: store
+; Shape: bfloat
+; Varies: load negative-offset
 
+; INPUT @f: %p=m0+64 %q=m1+65 %x=0xac5b1043584c40b4 %y=0x8f6faebff02c2070 m0=1b..5a,80..ff m1=61..a1,c7..ff,00010203040506
 define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
   %a = getelementptr i8, ptr %p, i64 24
   store bfloat 0xR3F80, ptr %a, align 2

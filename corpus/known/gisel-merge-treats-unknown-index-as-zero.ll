@@ -8,6 +8,7 @@
 ; Origin: collected
 ; Pass: loadstore-opt
 
+; INPUT @f: %p=m0+64 %q=m1+65 %x=0x10 %y=0x2 m0=2b..6a,90..a1 m1=71..b1
 define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
   %a = getelementptr i8, ptr %p, i64 %x
   %b = getelementptr i8, ptr %p, i64 2

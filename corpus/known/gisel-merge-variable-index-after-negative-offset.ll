@@ -6,7 +6,9 @@
 ; Good: 14.0.6 15.0.6 16.0.6 17.0.6
 ; Origin: collected
 ; Pass: loadstore-opt
+; Varies: three-stores load
 
+; INPUT @f: %p=m0+68 %q=m1+65 %x=0x10 %y=0x2 m0=27..6a,90..a3 m1=71..b1
 define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
   %a = getelementptr i8, ptr %p, i64 -4
   %b = getelementptr i8, ptr %p, i64 %x

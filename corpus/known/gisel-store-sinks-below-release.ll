@@ -6,7 +6,11 @@
 ; Good: none
 ; Origin: collected
 ; Pass: loadstore-opt
+; Rule: barrier-crossed
+; Shape: atomic release
+; Shape: atomic seq_cst
 
+; INPUT @f: %p=m0+64 %q=m1+65 %x=0xac5b1043584c40b4 %y=0x8f6faebff02c2070 m0=1b..5a,80..ff,00..3f m1=61..a1,c7..ff,00010203040506
 define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
   %b = getelementptr i8, ptr %p, i64 4
   %flag = getelementptr i8, ptr %p, i64 64

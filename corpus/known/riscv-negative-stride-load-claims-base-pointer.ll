@@ -6,6 +6,8 @@
 ; Bad: 16.0.6 17.0.6 18.1.4 18.1.8
 ; Good: 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
 ; Origin: collected
+; Shape: vp.strided.load
+; Varies: odd-lanes scalable
 
 define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {
   %hi = getelementptr i8, ptr %m, i64 96

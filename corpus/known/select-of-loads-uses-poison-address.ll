@@ -6,7 +6,9 @@
 ; Bad: 20.1.8 21.1.8 22.1.0
 ; Good: 19.1.7 22.1.8
 ; Origin: collected
+; Architectures: any
 
+; INPUT @f: %p=m0+64 %q=m1+65 %x=0xbd189dddb815b198 %y=0x671eac27d193a313 m0=93..ba,e0..ff,00..5f m1=fafbfcfdfeff0001,27..a6
 define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
   %ok = icmp ult i64 %x, 2
   %c = trunc nuw i64 %x to i1

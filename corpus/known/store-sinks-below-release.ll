@@ -5,7 +5,13 @@
 ; Bad: 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: 14.0.6 15.0.6 16.0.6 17.0.6
 ; Origin: collected
+; Rule: barrier-crossed
+; Pass: aarch64-ldst-opt
+; Shape: atomic release
+; Shape: atomic seq_cst
+; Varies: load vector float
 
+; INPUT @f: %p=m0+64 m0=1b..5a,80..ff,00..3f
 define void @f(ptr %p) nounwind {
   %b = getelementptr i8, ptr %p, i64 4
   %flag = getelementptr i8, ptr %p, i64 64

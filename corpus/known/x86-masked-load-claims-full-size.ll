@@ -6,6 +6,8 @@
 ; Bad: 13.0.1
 ; Good: 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
 ; Origin: collected
+; Rule: false-size
+; Shape: masked.load vector
 
 define void @f(i8* %m, i8* %o, i32 %a, i32 %b, i32 %c) nounwind {
   %buf = alloca [3 x i32], align 4

@@ -5,7 +5,9 @@
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
 ; Good: none
 ; Origin: collected
+; Varies: load
 
+; INPUT @f: %p=m0+64 %q=m1+65 %x=0xac5b1043584c40b4 %y=0x8f6faebff02c2070 m0=1b..5a,80..ff m1=61..a1,c7..ff,00010203040506
 define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
   %t = trunc i64 %x to i11
   %m = bitcast i11 %t to <11 x i1>

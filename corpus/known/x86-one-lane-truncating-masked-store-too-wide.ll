@@ -6,7 +6,9 @@
 ; Bad: 22.1.0 22.1.8
 ; Good: none
 ; Origin: collected
+; Shape: masked.store vector
 
+; INPUT @f: %m=m0+64 %o=m1+64 %a=0x584c40b4 %b=0xf02c2070 %c=0x8ed861d9 m0=1b..5a,80..ff m1=62..a1,c7..ff,00..46
 define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {
   %w = load <4 x i32>, ptr %m, align 4
   %v = trunc <4 x i32> %w to <4 x i16>

@@ -69,6 +69,8 @@ func funcCost(f *ir.Func) int {
 
 func opCost(v *ir.Value) int {
 	switch op := v.Op; {
+	case isFoldable(v):
+		return instrCost / 2
 	case op.IsVP(), op == ir.OpCmpXchg:
 		return 2 * instrCost
 	case op.IsMasked(), op == ir.OpAtomicRMW, op >= ir.OpMemCpy && op <= ir.OpMemSet:
@@ -79,6 +81,15 @@ func opCost(v *ir.Value) int {
 		return 20
 	}
 	return 60
+}
+
+// isFoldable reports whether the optimizer would never leave v for llc, which makes a poor report.
+func isFoldable(v *ir.Value) bool {
+	if v.Op == ir.OpSelect {
+		return v.Args[0].Op.IsConstant()
+	}
+	return v.Op.IsPure() && v.Op != ir.OpGEP && len(v.Args) > 0 &&
+		!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !arg.Op.IsConstant() })
 }
 
 func operandCost(f *ir.Func, arg *ir.Value) int {

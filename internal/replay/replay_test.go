@@ -1,0 +1,86 @@
+package replay_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/fuzz"
+	"github.com/memfuzz/memfuzz/internal/inputs"
+	"github.com/memfuzz/memfuzz/internal/llvmtest"
+	"github.com/memfuzz/memfuzz/internal/replay"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+func knownBugs(t *testing.T) []*corpus.KnownBug {
+	known, err := corpus.EmbeddedKnown()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return known
+}
+
+func TestKnownCasesAreDefinedAndPassTheBuiltInBackend(t *testing.T) {
+	for _, bug := range knownBugs(t) {
+		t.Run(bug.Name, func(t *testing.T) {
+			machine, err := target.FromFlags(bug.Flags)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, c := range bug.Cases {
+				if _, err := oracle.NewReference(c, machine); err != nil && len(c.Inputs) > 0 {
+					t.Errorf("no recorded input is defined: %v", err)
+				}
+				if c.Inputs, err = inputs.Find(c, machine, 1, 8); err != nil {
+					t.Fatal(err)
+				}
+				verdicts, err := fuzz.BuiltIn(machine).Check(t.Context(), []ir.Case{c})
+				if err != nil || verdicts[0].Failure != nil {
+					t.Errorf("error %v, verdicts %+v", err, verdicts)
+				}
+			}
+		})
+	}
+}
+
+func TestKnownBugsOfLLVM22StillFail(t *testing.T) {
+	llc := llvmtest.Toolchain(t, 22)
+	for _, bug := range knownBugs(t) {
+		if !slices.ContainsFunc(bug.Bad, func(v string) bool { return strings.HasPrefix(v, "22.") }) {
+			continue
+		}
+		t.Run(bug.Name, func(t *testing.T) {
+			t.Parallel()
+			compiler, err := replay.Open(t.Context(), llc, bug)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer compiler.Close()
+			if !slices.Contains(bug.Bad, compiler.Version()) {
+				t.Skipf("not recorded for %s", compiler.Version())
+			}
+			for _, c := range bug.Cases {
+				if found, err := replay.Case(t.Context(), compiler, c); err != nil || found.Failure.Rule.Kind() != bug.Kind {
+					t.Errorf("want %s; got %v, error %v", bug.Kind, found.Failure, err)
+				}
+			}
+		})
+	}
+}
+
+func TestFixedBugPasses(t *testing.T) {
+	known := knownBugs(t)
+	bug := known[slices.IndexFunc(known, func(b *corpus.KnownBug) bool { return b.Name == "trunc-store-merge-drops-mask" })]
+	compiler, err := replay.Open(t.Context(), llvmtest.Toolchain(t, 22), bug)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer compiler.Close()
+	if _, err := replay.Case(t.Context(), compiler, bug.Cases[0]); !errors.Is(err, replay.ErrPasses) {
+		t.Errorf("got %v", err)
+	}
+}
