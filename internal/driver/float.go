@@ -16,7 +16,7 @@ var (
 // halfInFloatRegisters gives the release from which an instruction set hands 16-bit floats
 // to a routine as it would a half. Before that, and on the others, they are integers.
 var halfInFloatRegisters = map[string]int{
-	"x86_64": 15, "i386": 15, "aarch64": 13, "riscv32": 15, "riscv64": 15, "loongarch64": 20, "s390x": 21,
+	"x86_64": 15, "i386": 15, "aarch64": 13, "riscv32": 17, "riscv64": 17, "loongarch64": 20, "s390x": 21,
 }
 
 // floatRoutine is an entry point of the floating-point library. Kind picks its
