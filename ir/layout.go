@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"strconv"
@@ -14,15 +15,21 @@ type Layout struct {
 	// VScale multiplies the lanes of scalable vectors; 0 if the target has none.
 	VScale int
 
-	// ABI alignments in bytes, indexed by log2 of the size in bytes; 0 means natural.
-	intAlign, floatAlign, vectorAlign [8]uint8
-	ptrAlign                          uint8
+	abi *alignments // behind a pointer, so that a Layout is passed in registers
 }
+
+// alignments are ABI alignments in bytes, indexed by log2 of the size in bytes; 0 means natural.
+type alignments struct {
+	ints, floats, vectors [8]uint8
+	ptr                   uint8
+}
+
+var defaultAlignments = alignments{ptr: 8, ints: [8]uint8{1, 2, 4, 4}}
 
 // ParseLayout reads an LLVM data layout string such as "E-p:32:32-i64:64".
 // Entries that do not affect address space 0 or ABI alignments are ignored.
 func ParseLayout(text string) (Layout, error) {
-	l := Layout{PtrBits: 64, ptrAlign: 8, intAlign: [8]uint8{1, 2, 4, 4}}
+	l := Layout{PtrBits: 64, abi: new(defaultAlignments)}
 	for entry := range strings.SplitSeq(text, "-") {
 		fields := strings.Split(entry, ":")
 		var err error
@@ -30,9 +37,9 @@ func ParseLayout(text string) (Layout, error) {
 		case head == "E" || head == "e":
 			l.BigEndian = head == "E"
 		case (head == "p" || head == "p0") && len(fields) > 2:
-			l.PtrBits, l.ptrAlign, err = parseSizeAndAlign(fields[1], fields[2])
+			l.PtrBits, l.abi.ptr, err = parseSizeAndAlign(fields[1], fields[2])
 		case len(fields) > 1 && head != "" && strings.Contains("ifv", head[:1]):
-			err = l.setAlign(head[0], head[1:], fields[1])
+			err = l.abi.set(head[0], head[1:], fields[1])
 		}
 		if err != nil {
 			return Layout{}, fmt.Errorf("data layout entry %q: %w", entry, err)
@@ -50,17 +57,17 @@ func parseSizeAndAlign(size, align string) (sizeBits int, alignBytes uint8, err 
 	return int(s), uint8(min(a/8, 128)), err
 }
 
-func (l *Layout) setAlign(class byte, size, align string) error {
+func (a *alignments) set(class byte, size, align string) error {
 	sizeBits, alignBytes, err := parseSizeAndAlign(size, align)
 	if err != nil || sizeBits < 8 || sizeBits > 1024 || sizeBits&(sizeBits-1) != 0 {
 		return err
 	}
-	table := &l.intAlign
+	table := &a.ints
 	switch class {
 	case 'f':
-		table = &l.floatAlign
+		table = &a.floats
 	case 'v':
-		table = &l.vectorAlign
+		table = &a.vectors
 	}
 	table[log2Ceil(sizeBits/8)] = alignBytes
 	return nil
@@ -68,14 +75,14 @@ func (l *Layout) setAlign(class byte, size, align string) error {
 
 func log2Ceil(n int) int { return bits.Len(uint(max(n, 1) - 1)) }
 
-func roundUp(n, align int) int { return (n + align - 1) / align * align }
+func roundUp(n, align int) int { return (n + align - 1) &^ (align - 1) }
 
 // IntPtr returns the integer type as wide as a pointer.
 func (l Layout) IntPtr() Type { return Int(l.PtrBits) }
 
 // Lanes returns the lanes that t has at run time: 1 unless it is a vector.
 func (l Layout) Lanes(t Type) int {
-	if t.scalable {
+	if t.IsScalable() {
 		return t.Lanes() * max(1, l.VScale)
 	}
 	return t.Lanes()
@@ -130,6 +137,7 @@ func (l Layout) Offset(t Type, i int) int {
 
 // Align returns t's ABI alignment in bytes.
 func (l Layout) Align(t Type) int {
+	abi := cmp.Or(l.abi, &defaultAlignments)
 	switch {
 	case t.IsPacked() || t == Void:
 		return 1
@@ -140,18 +148,18 @@ func (l Layout) Align(t Type) int {
 		}
 		return align
 	case t.IsVector():
-		return alignOrNatural(&l.vectorAlign, (t.Lanes()*l.LaneBits(t)+7)/8)
+		return alignOrNatural(&abi.vectors, (t.Lanes()*l.LaneBits(t)+7)/8)
 	case t.IsPtr():
-		return int(l.ptrAlign)
+		return int(abi.ptr)
 	case t.IsFloat():
-		return alignOrNatural(&l.floatAlign, int(t.bits/8))
+		return alignOrNatural(&abi.floats, int(t.bits/8))
 	}
 	// An integer takes the entry of the next wider integer, or else of the widest.
-	i := min(log2Ceil(l.StoreSize(t)), len(l.intAlign)-1)
-	for i > 0 && l.intAlign[i] == 0 {
+	i := min(log2Ceil(l.StoreSize(t)), len(abi.ints)-1)
+	for i > 0 && abi.ints[i] == 0 {
 		i--
 	}
-	return max(1, int(l.intAlign[i]))
+	return max(1, int(abi.ints[i]))
 }
 
 func alignOrNatural(table *[8]uint8, size int) int {

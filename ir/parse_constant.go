@@ -116,7 +116,7 @@ func stringConstant(text string) *Value {
 
 func (p *parser) aggregateConstant(t Type) *Value {
 	at, v := p.tok.start, Aggregate(t)
-	if t.isScalar() || t.scalable {
+	if t.isScalar() || t.IsScalable() {
 		p.failExpecting("a value of type " + t.String())
 	}
 	opening, closing := t.brackets()

@@ -123,7 +123,7 @@ func (r rewriter) vectorLength(args []*Value, result Type) *Value {
 }
 
 func (r rewriter) reduce(op Op, args []*Value) *Value {
-	if len(args) != 1 || !args[0].Type.IsVector() || args[0].Type.scalable {
+	if len(args) != 1 || !args[0].Type.IsVector() || args[0].Type.IsScalable() {
 		return nil
 	}
 	total := r.op(OpExtractElement, args[0], Zero(I32))

@@ -117,7 +117,7 @@ var mangledKinds = [...]string{IntKind: "i", HalfKind: "f", BFloatKind: "bf", Fl
 
 func (p *printer) mangle(t, pointee Type) {
 	if t.IsVector() {
-		p.wordIf(t.scalable, "nx")
+		p.wordIf(t.IsScalable(), "nx")
 		p.text("v")
 		p.int(t.Lanes())
 	}

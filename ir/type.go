@@ -26,11 +26,11 @@ const (
 // Type is an IR type. Two types are the same exactly when they are ==.
 // The DAG and the machine IR use it too.
 type Type struct {
-	kind     Kind
-	scalable bool
-	lanes    uint16 // 0 unless a vector
-	bits     uint32 // a lane's width; for a pointer, its address space
-	members  *members
+	// Go keeps a struct in registers only if it has at most four fields.
+	kind    Kind
+	lanes   int16  // 0 unless a vector; negated if it is scalable
+	bits    uint32 // a lane's width; for a pointer, its address space
+	members *members
 }
 
 // members describes an aggregate. It is interned, so that types stay comparable.
@@ -67,12 +67,12 @@ func Pointer(addrSpace int) Type { return Type{kind: PtrKind, bits: uint32(addrS
 
 // Vector returns <lanes x elem>.
 func Vector(lanes int, elem Type) Type {
-	return Type{kind: elem.kind, bits: elem.bits, lanes: uint16(lanes)}
+	return Type{kind: elem.kind, bits: elem.bits, lanes: int16(lanes)}
 }
 
 // ScalableVector returns <vscale x lanes x elem>.
 func ScalableVector(lanes int, elem Type) Type {
-	return Type{kind: elem.kind, bits: elem.bits, lanes: uint16(lanes), scalable: true}
+	return Type{kind: elem.kind, bits: elem.bits, lanes: -int16(lanes)}
 }
 
 // Array returns [length x elem].
@@ -90,7 +90,7 @@ var internedMembers sync.Map // string → *members
 func intern(m members) *members {
 	key := fmt.Appendf(nil, "%d %t", m.length, m.packed)
 	for _, f := range m.fields {
-		key = fmt.Appendf(key, ",%d %t %d %d %p", f.kind, f.scalable, f.lanes, f.bits, f.members)
+		key = fmt.Appendf(key, ",%d %d %d %p", f.kind, f.lanes, f.bits, f.members)
 	}
 	shared, _ := internedMembers.LoadOrStore(string(key), &m)
 	return shared.(*members)
@@ -112,7 +112,7 @@ func (t Type) IsPtr() bool { return t.kind == PtrKind }
 func (t Type) IsVector() bool { return t.lanes != 0 }
 
 // IsScalable reports whether t's lane count is multiplied by vscale.
-func (t Type) IsScalable() bool { return t.scalable }
+func (t Type) IsScalable() bool { return t.lanes < 0 }
 
 // IsAggregate reports whether t is an array or a structure.
 func (t Type) IsAggregate() bool { return t.members != nil }
@@ -121,14 +121,14 @@ func (t Type) IsAggregate() bool { return t.members != nil }
 func (t Type) IsPacked() bool { return t.members != nil && t.members.packed }
 
 // Lanes returns a vector's lane count as written, without vscale, and 1 for any other type.
-func (t Type) Lanes() int { return max(1, int(t.lanes)) }
+func (t Type) Lanes() int { return int(max(1, t.lanes, -t.lanes)) }
 
 // Lane returns the type of a vector's lanes, and t itself for any other type.
 func (t Type) Lane() Type { return Type{kind: t.kind, bits: t.bits, members: t.members} }
 
 // WithLane returns a type of t's shape, scalar or vector, whose lanes have type lane.
 func (t Type) WithLane(lane Type) Type {
-	return Type{kind: lane.kind, bits: lane.bits, lanes: t.lanes, scalable: t.scalable}
+	return Type{kind: lane.kind, bits: lane.bits, lanes: t.lanes}
 }
 
 // LaneBits returns the width of an integer or float, or of such a lane.
@@ -199,7 +199,7 @@ func (t Type) appendTo(buf []byte, typed bool) []byte {
 // appendShape spells a vector type up to its lane type.
 func (t Type) appendShape(buf []byte) []byte {
 	buf = append(buf, '<')
-	if t.scalable {
+	if t.IsScalable() {
 		buf = append(buf, "vscale x "...)
 	}
 	return append(appendInt(buf, t.Lanes()), " x "...)

@@ -205,7 +205,7 @@ func constantFits(v *Value) bool {
 	case OpSplat:
 		return t.IsVector() && len(v.Args) == 1
 	case OpAggregate:
-		return t.IsVector() && !t.scalable && len(v.Args) == t.Lanes() || t.IsAggregate() && len(v.Args) == t.Len()
+		return t.IsVector() && !t.IsScalable() && len(v.Args) == t.Lanes() || t.IsAggregate() && len(v.Args) == t.Len()
 	case OpGlobal:
 		return t == Ptr && v.Global != nil
 	}

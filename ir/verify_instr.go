@@ -148,9 +148,9 @@ func integerTypesFit(v *Value) bool {
 
 func castFits(op Op, from, to Type) bool {
 	if op == OpBitcast && !from.IsPtr() && !to.IsPtr() {
-		return from.bits != 0 && from.scalable == to.scalable && from.Lanes()*from.LaneBits() == to.Lanes()*to.LaneBits()
+		return from.bits != 0 && from.IsScalable() == to.IsScalable() && from.Lanes()*from.LaneBits() == to.Lanes()*to.LaneBits()
 	}
-	if from.lanes != to.lanes || from.scalable != to.scalable {
+	if from.lanes != to.lanes {
 		return false
 	}
 	switch op {
@@ -203,11 +203,11 @@ func dataTypesFit(v *Value) bool {
 func shuffleFits(v *Value) bool {
 	source, mask := v.Args[0].Type, v.Args[2]
 	if !source.IsVector() || v.Args[1].Type != source || !mask.Op.IsConstant() || !mask.Type.IsVector() ||
-		mask.Type.Lane() != I32 || mask.Type.scalable != source.scalable || v.Type != mask.Type.WithLane(source.Lane()) {
+		mask.Type.Lane() != I32 || mask.Type.IsScalable() != source.IsScalable() || v.Type != mask.Type.WithLane(source.Lane()) {
 		return false
 	}
 	limit := uint64(2 * source.Lanes())
-	if source.scalable {
+	if source.IsScalable() {
 		limit = 1
 	}
 	return !slices.ContainsFunc(mask.Args, func(lane *Value) bool { return lane.Bits.Lo >= limit })

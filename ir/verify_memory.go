@@ -89,7 +89,7 @@ func atomicTypeFits(v *Value) bool {
 		bits = t.Lanes() * 32 // or 64, which is a power of two just as often
 	}
 	switch {
-	case t.scalable || bits < 8 || bits&(bits-1) != 0:
+	case t.IsScalable() || bits < 8 || bits&(bits-1) != 0:
 		return false
 	case v.Op == OpCmpXchg:
 		return t.isScalar() && !t.IsFloat()
