@@ -7,15 +7,15 @@ import (
 )
 
 func (m *machine) load(s *step) {
-	pointer, size := m.words[s.args[0].at], m.layout.StoreSize(s.dst.typ)
+	pointer, size := m.words[s.args[0].at], s.dst.size()
 	m.intruder.beforeAtomic(m, s, pointer, size)
 	sp, ok := m.reach(s, pointer, size, int(s.align), true, false)
 	if !ok {
 		return
 	}
 	m.audit(s, pointer.Bits.Lo, 1)
-	if bits := m.layout.Bits(s.dst.typ); bits%8 != 0 && m.strict {
-		m.checkOddLoad(s, sp, bits)
+	if s.dst.bits%8 != 0 && m.strict && m.layout.Bits(s.dst.typ)%8 != 0 {
+		m.checkOddLoad(s, sp, m.layout.Bits(s.dst.typ))
 	}
 	m.readValue(sp, s.dst, m.reg(s.dst))
 }
@@ -47,7 +47,7 @@ func (m *machine) checkOddLoad(s *step, sp span, bits int) {
 
 func (m *machine) store(s *step) {
 	value, pointer := s.args[0], m.words[s.args[1].at]
-	size := m.layout.StoreSize(value.typ)
+	size := value.size()
 	m.intruder.beforeAtomic(m, s, pointer, size)
 	if sp, ok := m.reach(s, pointer, size, int(s.align), false, true); ok {
 		m.audit(s, pointer.Bits.Lo, 1)

@@ -3,7 +3,7 @@ package oracle
 import "github.com/memfuzz/memfuzz/ir"
 
 func (m *machine) atomicRMW(s *step) {
-	pointer, size := m.words[s.args[0].at], m.layout.StoreSize(s.dst.typ)
+	pointer, size := m.words[s.args[0].at], s.dst.size()
 	m.intruder.beforeAtomic(m, s, pointer, size)
 	sp, ok := m.reach(s, pointer, size, int(s.align), true, true)
 	if !ok {
@@ -62,7 +62,7 @@ func (m *machine) combine(rmw ir.RMW, r reg, old, v Word) Word {
 // cmpXchg writes the old value to dst's first word and, if dst has a second, the success flag.
 func (m *machine) cmpXchg(s *step) {
 	pointer, value := m.words[s.args[0].at], s.args[1]
-	size, bits := m.layout.StoreSize(value.typ), int(value.bits)
+	size, bits := value.size(), int(value.bits)
 	m.intruder.beforeAtomic(m, s, pointer, size)
 	sp, ok := m.reach(s, pointer, size, int(s.align), true, true)
 	if !ok {

@@ -38,7 +38,7 @@ type claimCheck struct {
 	access  Access // all that the operation touched
 }
 
-func (c claimCheck) check() (rule Rule, falsehood string) {
+func (c *claimCheck) check() (rule Rule, falsehood string) {
 	if falsehood = c.alignment(); falsehood != "" {
 		return FalseAlignment, falsehood
 	}
@@ -51,20 +51,20 @@ func (c claimCheck) check() (rule Rule, falsehood string) {
 	return FalseFlag, c.flags()
 }
 
-func (c claimCheck) alignment() string {
+func (c *claimCheck) alignment() string {
 	offset, baseAlign := uint64(c.claim.Ptr.Offset), uint64(max(1, c.claim.BaseAlign))
 	align := (baseAlign | offset) & -(baseAlign | offset)
 	switch {
-	case c.pointer%align != 0:
+	case c.pointer&(align-1) != 0:
 		return fmt.Sprintf("an alignment of %d", align)
 	// LLVM often gives the access's alignment as the base's, and then trusts only the former.
-	case (c.pointer-offset)%baseAlign != 0 && c.how != CompilerOutput:
+	case (c.pointer-offset)&(baseAlign-1) != 0 && c.how != CompilerOutput:
 		return fmt.Sprintf("an alignment of %d for its base", baseAlign)
 	}
 	return ""
 }
 
-func (c claimCheck) base() (Rule, string) {
+func (c *claimCheck) base() (Rule, string) {
 	ptr := c.claim.Ptr
 	if ptr.Base == nil {
 		return "", ""
@@ -123,7 +123,7 @@ func (run *Run) findPointer(v *ir.Value, address uint64) (seen *pointerSeen, kno
 	return nil, known && len(run.pointers) < maxTrace
 }
 
-func (c claimCheck) flags() string {
+func (c *claimCheck) flags() string {
 	flags, trace := c.claim.Flags, c.run.Outcome.Trace
 	switch {
 	case c.access.Read && flags&memop.Load == 0:
@@ -142,7 +142,7 @@ func (c claimCheck) flags() string {
 	return ""
 }
 
-func (c claimCheck) hasSameRanges(a Access) bool {
+func (c *claimCheck) hasSameRanges(a Access) bool {
 	return a.sameShape(c.access) && a.Instr != nil && a.Instr.Attrs != nil && slices.Equal(a.Instr.Attrs.Ranges, c.claim.Ranges)
 }
 

@@ -31,7 +31,7 @@ func (m *machine) bitcast(dst, source reg) {
 		copy(m.reg(dst), m.reg(source))
 		return
 	}
-	bytes, unknown := m.buffers(m.layout.StoreSize(source.typ))
+	bytes, unknown := m.buffers(source.size())
 	pack(source, m.reg(source), bytes, unknown, m.layout.BigEndian)
 	unpack(dst, m.reg(dst), bytes, unknown, m.layout.BigEndian)
 	m.spreadPoison(dst, m.reg(dst))

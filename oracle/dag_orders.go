@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/memfuzz/memfuzz/dag"
+	"github.com/memfuzz/memfuzz/ir"
 )
 
 // dagOrders finds the other orders of a lowered DAG. Two orders can differ in outcome only
@@ -41,9 +42,9 @@ type exchange struct {
 
 func conflict(a, b *Access) bool {
 	switch {
-	case (a.Write || b.Write) && a.overlaps(*b), a.Volatile && b.Volatile:
+	case (a.Write || b.Write) && a.Address < b.Address+uint64(b.Size) && b.Address < a.Address+uint64(a.Size), a.Volatile && b.Volatile:
 		return true
-	case !a.isAtomic() && !b.isAtomic():
+	case a.Ordering|b.Ordering == ir.NotAtomic:
 		return false
 	}
 	return a.isAtomic() && b.isAtomic() || (a.acquires() || a.releases()) && !b.unshared || (b.acquires() || b.releases()) && !a.unshared

@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/memop"
@@ -14,10 +15,9 @@ const maxWords = 1 << 20
 // lowering builds a Program. The first error is kept, and finish returns it.
 type lowering struct {
 	*Program
-	layout    ir.Layout
-	spareArgs []reg
-	instr     *ir.Value // given to each step that is emitted
-	err       *Undecided
+	layout ir.Layout
+	instr  *ir.Value // given to each step that is emitted
+	err    *Undecided
 }
 
 // newLowering starts a program that was made from source, whose globals it shares.
@@ -36,7 +36,11 @@ func newLowering(source *ir.Func, t target.Target) (l *lowering, params []reg) {
 }
 
 func startLowering(t target.Target, size int) *lowering {
-	p := &Program{target: t, steps: make([]step, 0, size+4), words: make([]Word, 0, 2*size)}
+	p := programs.Get().(*Program)
+	*p = Program{
+		target: t, steps: slices.Grow(p.steps[:0], size+4), words: slices.Grow(p.words[:0], 2*size),
+		args: slices.Grow(p.args[:0], 2*size),
+	}
 	return &lowering{Program: p, layout: t.Layout}
 }
 
@@ -166,6 +170,15 @@ func (l *lowering) constantAddress(v *ir.Value) uint64 {
 	return 0
 }
 
+// size returns the bytes that a scalar or vector takes in memory.
+func (r reg) size() int {
+	lanes := int(r.n)
+	if r.bits > 128 {
+		lanes /= (int(r.bits) + 127) / 128
+	}
+	return (lanes*int(r.bits) + 7) / 8
+}
+
 // wordBits returns how many bits of the i'th word of a scalar or vector are in use.
 func (r reg) wordBits(i int) int {
 	if r.bits <= 128 {
@@ -177,12 +190,8 @@ func (r reg) wordBits(i int) int {
 
 // emit adds a step that writes dst. The result is for setting the step's other fields at once.
 func (l *lowering) emit(op ir.Op, dst reg, args ...reg) *step {
-	if len(l.spareArgs) < len(args) {
-		l.spareArgs = make([]reg, max(48, len(args)))
-	}
-	n := copy(l.spareArgs, args)
-	l.steps = append(l.steps, step{op: op, dst: dst, args: l.spareArgs[:n:n], instr: l.instr})
-	l.spareArgs = l.spareArgs[n:]
+	l.args = append(l.args, args...)
+	l.steps = append(l.steps, step{op: op, dst: dst, args: slices.Clip(l.args[len(l.args)-len(args):]), instr: l.instr})
 	s := &l.steps[len(l.steps)-1]
 	l.checkWidths(s)
 	return s

@@ -1,6 +1,8 @@
 package oracle
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strconv"
 
@@ -118,7 +120,7 @@ func (m *machine) reach(s *step, pointer Word, size, align int, read, write bool
 	switch {
 	case i < 0 || !m.inBounds(s, &m.objects[i], address, size, write):
 		problem = "an access out of bounds"
-	case m.strict && align > 1 && address%uint64(align) != 0:
+	case m.strict && align > 1 && address&uint64(align-1) != 0:
 		problem = "a misaligned access"
 	case m.strict && (m.objects[i].dead || m.objects[i].returned):
 		problem = "an access to a dead stack slot"
@@ -221,8 +223,29 @@ func fill(bytes []byte, with byte) {
 	}
 }
 
+// window returns the eight bytes at the start of sp, if an access of r can be done on them as
+// one integer. Most accesses can: they move a small scalar, in memory that is all defined.
+func (sp span) window(r reg) []byte {
+	if r.n != 1 || r.bits > 64 || r.bits%8 != 0 || sp.region.Unknown != nil || sp.offset < 0 || sp.offset+8 > len(sp.region.Bytes) {
+		return nil
+	}
+	return sp.region.Bytes[sp.offset:]
+}
+
+// inOrder converts a scalar between the target's byte order and little-endian.
+func (m *machine) inOrder(value uint64, r reg) uint64 {
+	if m.layout.BigEndian {
+		return bits.ReverseBytes64(value) >> (64 - r.bits)
+	}
+	return value
+}
+
 // readValue loads words, which have the type of r, from sp.
 func (m *machine) readValue(sp span, r reg, words []Word) {
+	if window := sp.window(r); window != nil {
+		words[0] = known(ir.U128(m.inOrder(binary.LittleEndian.Uint64(window)&ir.Ones(int(r.bits)).Lo, r)))
+		return
+	}
 	bytes, unknown := m.read(sp)
 	unpack(r, words, bytes, unknown, m.layout.BigEndian)
 	if unknown != nil {
@@ -231,6 +254,11 @@ func (m *machine) readValue(sp span, r reg, words []Word) {
 }
 
 func (m *machine) writeValue(sp span, r reg, words []Word) {
+	if window := sp.window(r); window != nil && words[0].isKnown() {
+		mask := ir.Ones(int(r.bits)).Lo
+		binary.LittleEndian.PutUint64(window, binary.LittleEndian.Uint64(window)&^mask|m.inOrder(words[0].Bits.Lo&mask, r))
+		return
+	}
 	bytes, unknown := m.buffers(sp.size)
 	pack(r, words, bytes, unknown, m.layout.BigEndian)
 	sp.write(bytes, unknown)

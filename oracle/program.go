@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"iter"
+	"sync"
 
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/memop"
@@ -12,6 +13,7 @@ import (
 type Program struct {
 	target   target.Target
 	steps    []step
+	args     []reg   // holds those of the steps
 	labels   []int32 // the step at which each label stands
 	words    []Word  // the registers; constants are filled in once
 	routines []routine
@@ -85,5 +87,11 @@ func (p *Program) Run(in ir.Input) (*Outcome, error) {
 	}
 	return m.outcome(), nil
 }
+
+var programs = sync.Pool{New: func() any { return new(Program) }}
+
+// Recycle hands p's memory on to a later program, which spares a campaign much allocation.
+// It is optional. Afterwards p must not be used, though outcomes and failures may.
+func (p *Program) Recycle() { programs.Put(p) }
 
 func (p *Program) isIR() bool { return p.source != nil }

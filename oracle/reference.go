@@ -61,6 +61,9 @@ func NewReference(c ir.Case, t target.Target) (*Reference, error) {
 	return nil, first
 }
 
+// Recycle is as Program.Recycle.
+func (r *Reference) Recycle() { r.program.Recycle() }
+
 // Runs returns the runs on the defined inputs, in the order of the inputs.
 func (r *Reference) Runs() []Run { return r.runs }
 

@@ -28,6 +28,9 @@ func (run *Run) compareTraces(got []Access, how Rules) *Failure {
 		want, got = slices.DeleteFunc(slices.Clone(want), onStack), slices.DeleteFunc(slices.Clone(got), onStack)
 	}
 	c := traceCheck{run: run, want: want, got: got, how: how}
+	if allSimple(want) && allSimple(got) {
+		return c.checkWrites(run.written, Access.isAtomic)
+	}
 	if failure := c.matchAtomics(); failure != nil {
 		return failure
 	}
@@ -39,6 +42,15 @@ func (run *Run) compareTraces(got []Access, how Rules) *Failure {
 		return failure
 	}
 	return c.checkBarriers()
+}
+
+func allSimple(trace []Access) bool {
+	for i := range trace {
+		if trace[i].Volatile || trace[i].Ordering != ir.NotAtomic {
+			return false
+		}
+	}
+	return true
 }
 
 // traceCheck compares the trace of a transformed program, got, with the original's, want.

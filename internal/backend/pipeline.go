@@ -134,6 +134,7 @@ func (r *progress[F]) judge() (*oracle.Failure, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer after.Recycle()
 	return r.reference.Judge(after, r.rules), nil
 }
 

@@ -64,6 +64,7 @@ func (s *Subject) check(c ir.Case, v *oracle.Verdict) error {
 	if err != nil {
 		return err
 	}
+	defer reference.Recycle()
 	refusals := make([]error, 0, 2)
 	for _, p := range s.pipelines {
 		if err := p.check(c.Func, s.target, reference, v); err != nil {
