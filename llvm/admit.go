@@ -12,7 +12,9 @@ import (
 
 // traits are what one pass over a function and its callees finds.
 type traits struct {
-	size int // in instructions
+	funcs   []*ir.Func
+	globals []*ir.Global
+	size    int // in instructions
 	// hash depends on the operations alone, and not on names or on the batch.
 	hash                      uint64
 	ordered                   bool // it has volatile or atomic accesses
@@ -26,8 +28,8 @@ func mix(hash, value uint64) uint64 {
 
 func traitsOf(f *ir.Func) traits {
 	var t traits
-	funcs, _ := f.Uses()
-	for _, used := range funcs {
+	t.funcs, t.globals = f.Uses()
+	for _, used := range t.funcs {
 		t.scalable = t.scalable || slices.ContainsFunc(used.Params, func(p *ir.Value) bool { return p.Type.IsScalable() })
 		for v := range used.Instrs() {
 			t.size++
@@ -47,9 +49,9 @@ func traitsOf(f *ir.Func) traits {
 
 // cannotExpress says why llc must not be given f at all: its failing would be no bug.
 func (c *Compiler) cannotExpress(f *ir.Func, t traits) (reason, detail string) {
-	switch release := f.MinRelease(); {
-	case release > c.target.Release:
-		return "needs a newer LLVM", fmt.Sprint("LLVM ", release)
+	switch {
+	case c.target.Release < ir.NewestRelease && f.MinRelease() > c.target.Release:
+		return "needs a newer LLVM", fmt.Sprint("LLVM ", f.MinRelease())
 	case t.strided && !c.target.HasStrided:
 		return "the target has no strided operations", ""
 	case t.scalable && c.target.Layout.VScale == 0 && !enablesSVE(f):
@@ -67,11 +69,9 @@ func enablesSVE(f *ir.Func) bool {
 
 // cannotRun says why running j's code would prove nothing.
 func (b *batch) cannotRun(j *job) (reason, detail string) {
-	_, globals := j.fn.Uses()
-	for i, g := range globals {
+	for _, g := range j.traits.globals {
 		if strings.Contains(g.Linkage, "thread_local") {
-			_, originals := j.original.Uses()
-			return "unsupported: a thread-local global", "@" + originals[i].Name
+			return "unsupported: a thread-local global", "@" + g.Name
 		}
 	}
 	for _, attribute := range j.fn.Attributes {
@@ -98,26 +98,26 @@ func (t symbolTable) isFree(name string) bool {
 	return !t[name] && plainName.MatchString(name) && !driver.Reserves(name)
 }
 
-// admit returns f, or a clone that can share a module and a program with the cases
-// before it. It also returns the names of that function and its callees.
-func (t symbolTable) admit(f *ir.Func) (*ir.Func, []string) {
-	funcs, globals := f.Uses()
-	if len(funcs) == 1 && len(globals) == 0 && t.isFree(f.Name) && f.Linkage == "" && !slices.ContainsFunc(f.Attributes, needsThreadState) {
-		t[f.Name] = true
-		return f, []string{f.Name}
+// admit gives j its function for llc: the original, or a clone that can share
+// a module and a program with the cases before it.
+func (t symbolTable) admit(j *job) {
+	f := j.original
+	alone := len(j.traits.funcs) == 1 && len(j.traits.globals) == 0
+	if alone && t.isFree(f.Name) && f.Linkage == "" && !slices.ContainsFunc(f.Attributes, needsThreadState) {
+		j.fn, j.symbols = f, []string{t.claim(f.Name)}
+		return
 	}
-	f = f.Clone()
-	funcs, globals = f.Uses()
-	names := make([]string, len(funcs))
-	for i, used := range funcs {
+	j.fn = f.Clone()
+	var funcs []*ir.Func
+	funcs, j.globals = j.fn.Uses()
+	for _, used := range funcs {
 		used.Name, used.Linkage = t.claim(used.Name), withSymbol(used.Linkage)
 		used.Attributes = slices.DeleteFunc(used.Attributes, needsThreadState)
-		names[i] = used.Name
+		j.symbols = append(j.symbols, used.Name)
 	}
-	for _, g := range globals {
+	for _, g := range j.globals {
 		g.Name, g.Linkage = t.claim(g.Name), withSymbol(g.Linkage)
 	}
-	return f, names
 }
 
 func (t symbolTable) claim(name string) string {

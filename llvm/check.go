@@ -48,7 +48,8 @@ type job struct {
 	original *ir.Func
 	// fn is the function that llc gets: the original, or a clone with other names.
 	fn        *ir.Func
-	symbols   []string // of fn and its callees
+	symbols   []string     // of fn and its callees
+	globals   []*ir.Global // of fn, in the order of traits.globals
 	traits    traits
 	reference *oracle.Reference // nil if no input can be judged
 	object    *image            // nil unless llc compiled it with the selector asked for
@@ -78,7 +79,7 @@ func (b *batch) newJob(c ir.Case) *job {
 		j.skip(undecided.Reason, undecided.Detail)
 	}
 	// A function without a defined input is still compiled, since llc must not crash on it.
-	j.fn, j.symbols = b.names.admit(c.Func)
+	b.names.admit(j)
 	return j
 }
 

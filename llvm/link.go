@@ -100,8 +100,7 @@ func isExternal(g *ir.Global) bool { return g.Init == nil && g.Aliasee == nil }
 func (b *batch) placeExternals(j *job, addresses map[string]uint64) {
 	const gap = 64
 	next := uint64(driver.Externals)
-	_, globals := j.fn.Uses()
-	for _, g := range globals {
+	for _, g := range j.globals {
 		if isExternal(g) {
 			align := uint64(max(gap, g.Align, b.target.Layout.Align(g.Type)))
 			addresses[g.Name] = (next + gap + align - 1) &^ (align - 1)
@@ -124,11 +123,10 @@ func (b *batch) enter(p *program, j *job, externals map[string]uint64) {
 	}
 	j.entry.Caller, j.entry.Address = p.defined[j.caller.name].Value, p.defined[j.fn.Name].Value
 
-	_, globals := j.fn.Uses()
-	_, originals := j.original.Uses()
+	originals := j.traits.globals
 	var constants []driver.Region // need their bytes too, but are no part of the outcome
 	total := 0
-	for i, g := range globals {
+	for i, g := range j.globals {
 		if g.Aliasee != nil || g.Constant && !isExternal(g) {
 			continue
 		}

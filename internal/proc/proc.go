@@ -3,11 +3,9 @@
 package proc
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 )
@@ -97,26 +95,4 @@ func (r Result) Err(program string) error {
 		return fmt.Errorf("%s %s", program, r.Ending())
 	}
 	return fmt.Errorf("%s %s: %s", program, r.Ending(), printed)
-}
-
-// output gathers one stream of a child while its watcher looks on.
-type output struct {
-	mu    sync.Mutex
-	data  bytes.Buffer
-	limit int
-}
-
-func (o *output) Write(p []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.data.Len() <= o.limit {
-		o.data.Write(p)
-	}
-	return len(p), nil
-}
-
-func (o *output) size() int {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.data.Len()
 }

@@ -1,10 +1,10 @@
 package proc
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"os"
 	"os/exec"
 	"runtime"
@@ -14,7 +14,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const tick = 40 * time.Millisecond
+const (
+	tick = 40 * time.Millisecond
+	// unmeasured stands for the CPU time of a child that is making progress, so that the next tick charges none.
+	unmeasured = time.Duration(math.MaxInt64)
+)
 
 // Run runs a program in a process group of its own, and leaves none of the group behind.
 // The error is for a program that could not be started, or for ctx being done.
@@ -33,31 +37,48 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	defer lifeline.Close()
 	defer held.Close()
 
-	limit := cmp.Or(c.MaxOutput, 16<<20)
-	w := watcher{command: c, maxMemory: MaxMemory, stdout: output{limit: limit}, stderr: output{limit: limit}}
+	w := watcher{command: c, maxMemory: MaxMemory, maxOutput: int64(cmp.Or(c.MaxOutput, 16<<20))}
+	if w.stdout, err = newOutput(); err != nil {
+		return Result{}, err
+	}
+	defer w.stdout.Close()
+	if w.stderr, err = newOutput(); err != nil {
+		return Result{}, err
+	}
+	defer w.stderr.Close()
 	cmd := exec.Command(c.Args[0], c.Args[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, &w.stdout, &w.stderr, 10*time.Second
+	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, w.stdout.File, w.stderr.File
 	cmd.Env = append(cmd.Environ(), c.Env...)
 	cmd.ExtraFiles = []*os.File{lifeline, c.Extra}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-	if c.Stdin != nil {
-		cmd.Stdin = bytes.NewReader(c.Stdin)
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return Result{}, err
 	}
 	if err := cmd.Start(); err != nil {
 		return Result{}, err
 	}
 	w.pid = cmd.Process.Pid
 	confine(w.pid, lifeline)
+	go func() {
+		_, _ = stdin.Write(c.Stdin) // a child may end without reading it all
+		stdin.Close()
+	}()
 
 	exceeded := w.watch(ctx)
 	// The leader is not yet reaped, so the group's number cannot have passed to another.
 	_ = syscall.Kill(-w.pid, syscall.SIGKILL)
 	var exit *exec.ExitError
-	if err := cmd.Wait(); err != nil && !errors.As(err, &exit) && !errors.Is(err, exec.ErrWaitDelay) {
+	if err := cmd.Wait(); err != nil && !errors.As(err, &exit) {
 		return Result{}, err
 	}
-	r := Result{Stdout: w.stdout.data.Bytes(), Stderr: w.stderr.data.Bytes(), Exceeded: exceeded}
-	switch status := cmd.ProcessState.Sys().(syscall.WaitStatus); {
+	r := Result{Stdout: w.stdout.read(w.maxOutput), Stderr: w.stderr.read(w.maxOutput), Exceeded: exceeded}
+	r.setStatus(cmd.ProcessState.Sys().(syscall.WaitStatus))
+	return r, ctx.Err()
+}
+
+func (r *Result) setStatus(status syscall.WaitStatus) {
+	switch {
 	case status.Signaled():
 		r.Signal = status.Signal()
 	case status.ExitStatus() > 128 && status.ExitStatus() < 128+32:
@@ -65,7 +86,31 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	default:
 		r.Exit = status.ExitStatus()
 	}
-	return r, ctx.Err()
+}
+
+// output is a file in memory. Unlike a pipe it wakes nobody for each line, and a full disk cannot cut it short.
+type output struct{ *os.File }
+
+func newOutput() (output, error) {
+	fd, err := unix.MemfdCreate("output", unix.MFD_CLOEXEC)
+	if err != nil {
+		return output{}, os.NewSyscallError("memfd_create", err)
+	}
+	return output{os.NewFile(uintptr(fd), "output")}, nil
+}
+
+func (o output) size() int64 {
+	info, err := o.Stat()
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+func (o output) read(most int64) []byte {
+	data := make([]byte, min(most, o.size()))
+	n, _ := o.ReadAt(data, 0)
+	return data[:n]
 }
 
 // confine forbids core dumps, and has the kernel kill the whole group once the other end of
@@ -80,12 +125,12 @@ func confine(pid int, lifeline *os.File) {
 }
 
 type watcher struct {
-	command        Command
-	pid            int
-	maxMemory      int64
-	stdout, stderr output
+	command              Command
+	pid                  int
+	maxMemory, maxOutput int64
+	stdout, stderr       output
 
-	printed int
+	printed int64
 	cpu     time.Duration
 	silent  time.Duration // charged since the last output
 }
@@ -127,19 +172,21 @@ func (w *watcher) await(ctx context.Context, ended <-chan struct{}) Limit {
 }
 
 func (w *watcher) poll() Limit {
+	stdout, stderr := w.stdout.size(), w.stderr.size()
+	if max(stdout, stderr) > w.maxOutput {
+		return OutputLimit
+	}
+	if stdout+stderr != w.printed {
+		w.printed, w.silent, w.cpu, w.command.Startup = stdout+stderr, 0, unmeasured, 0
+		return NoLimit
+	}
 	u := usageOf(w.pid)
 	spent := max(0, u.cpu-w.cpu)
 	if !u.busy {
 		spent = max(spent, tick)
 	}
 	w.cpu, w.silent = u.cpu, w.silent+spent
-	stdout, stderr := w.stdout.size(), w.stderr.size()
-	if stdout+stderr != w.printed {
-		w.printed, w.silent, w.command.Startup = stdout+stderr, 0, 0
-	}
 	switch {
-	case max(stdout, stderr) > w.stdout.limit:
-		return OutputLimit
 	case u.resident > w.maxMemory:
 		return MemoryLimit
 	case w.silent > w.command.Patience+w.command.Startup:
