@@ -113,7 +113,7 @@ func (b *batch) check(ctx context.Context, jobs []*job) error {
 		return err
 	}
 	jobs = filter(jobs, (*job).isOpen)
-	if err := b.run(ctx, jobs); err != nil {
+	if err := b.run(ctx, jobs); err != nil || b.bare {
 		return err
 	}
 	return b.checkFurther(ctx, jobs)

@@ -233,3 +233,18 @@ func TestKeptModulesAndListings(t *testing.T) {
 		t.Errorf("MIR: %v\n%s", err, text)
 	}
 }
+
+func TestTunedDownCompilerSamplesNothing(t *testing.T) {
+	c := open(t, Options{Thorough: true}, "-mtriple=x86_64-linux-gnu")
+	for _, thorough := range []bool{false, true} {
+		cases := make([]ir.Case, 4*furtherOneIn)
+		for i := range cases {
+			cases[i] = trivialCase()
+			cases[i].Func.Blocks[0].Instrs[0].Args[0] = ir.ConstInt(ir.I32, int64(i))
+		}
+		verdicts := check(t, c.Tuned(thorough, 0), cases)
+		if probed := slices.ContainsFunc(verdicts, func(v oracle.Verdict) bool { return len(v.Probed) > 0 }); probed != thorough {
+			t.Errorf("thorough is %t, but probed is %t", thorough, probed)
+		}
+	}
+}

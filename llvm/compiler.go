@@ -45,6 +45,7 @@ type Compiler struct {
 	platform *platform
 	target   target.Target
 	owner    bool // of the tools
+	bare     bool // not even a sample gets the checks that need another run of llc
 }
 
 // Open finds the tools, and sees that a trivial function can be compiled and run with them.
@@ -93,14 +94,19 @@ func newCompiler(ctx context.Context, tools *toolchain, options Options) (*Compi
 func (c *Compiler) With(ctx context.Context, flags []string) (*Compiler, error) {
 	options := c.options
 	options.Flags, options.KeepModules = flags, ""
-	return newCompiler(ctx, c.tools, options)
+	with, err := newCompiler(ctx, c.tools, options)
+	if err == nil {
+		with.bare = c.bare
+	}
+	return with, err
 }
 
 // Tuned is like With, but changes Options.Thorough and Options.Timeout, and costs nothing.
+// Unless it is thorough, the result runs llc only once for a batch.
 func (c *Compiler) Tuned(thorough bool, timeout time.Duration) *Compiler {
 	tuned := *c
 	tuned.options.Thorough, tuned.options.Timeout, tuned.options.KeepModules = thorough, timeout, ""
-	tuned.owner = false
+	tuned.owner, tuned.bare = false, !thorough
 	return &tuned
 }
 

@@ -60,6 +60,9 @@ func funcCost(f *ir.Func) int {
 	for v := range f.Instrs() {
 		n += instrCost + opCost(v) + typeCost(v.Type) + attrsCost(v.Attrs) + alignCost(v)
 		n += 8*bits.OnesCount16(uint16(v.Flags)) + 4*int(v.Ordering+v.Failure) + int(v.RMW) + 8*len(v.Targets)
+		if v.Op == ir.OpStore && v.Args[0].Op == ir.OpConst && v.Args[0].Bits.IsZero() {
+			n++ // backends treat a stored zero specially, and it is hard to spot in memory
+		}
 		for _, arg := range v.Args {
 			n += typeCost(arg.Type) + operandCost(f, arg)
 		}

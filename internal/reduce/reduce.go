@@ -51,13 +51,25 @@ func paceFor(kind oracle.Kind) pace {
 	case oracle.Crash:
 		return pace{batch: 6, stages: allStages}
 	}
-	return pace{batch: 96, stages: allStages}
+	return pace{batch: 128, stages: allStages}
 }
 
 // A stage lists edits of one sort, the most promising first.
 type stage func(*survey) []edit
 
-var allStages = []stage{cuts, simplifications, finishingTouches}
+var allStages = []stage{roughCuts, cutsAndSimplifications, finishingTouches}
+
+// roughCuts stop at a size at which a batch costs little more than its processes. From there on
+// it is the number of rounds that counts, and each should try everything.
+func roughCuts(s *survey) []edit {
+	const small = 20
+	if Size(s.Func) <= small {
+		return nil
+	}
+	return cuts(s)
+}
+
+func cutsAndSimplifications(s *survey) []edit { return editsOf(s, cuts, simplifications) }
 
 // Reduce returns the smallest case that it finds, which has at most one input. It never changes
 // start. With an error, from the subject or from ctx, it still returns the best so far.
@@ -81,7 +93,7 @@ func Candidates(c ir.Case, t target.Target) iter.Seq[ir.Case] {
 		f := filter{target: t}
 		f.defined, f.determined = f.meaning(c)
 		base, seen := candidate{Failing: Failing{Case: c}, cost: costOf(c)}, map[string]bool{}
-		for _, e := range slices.Concat(soleInputs(c), editsOf(newSurvey(c, t), allStages...)) {
+		for _, e := range slices.Concat(soleInputs(c), editsOf(newSurvey(c, t), cuts, simplifications, finishingTouches)) {
 			next, ok := f.apply(base, e)
 			if !ok {
 				continue
@@ -96,7 +108,7 @@ func Candidates(c ir.Case, t target.Target) iter.Seq[ir.Case] {
 	}
 }
 
-func editsOf[S ~func(*survey) []edit](s *survey, sources ...S) []edit {
+func editsOf(s *survey, sources ...stage) []edit {
 	var edits []edit
 	for _, source := range sources {
 		edits = append(edits, source(s)...)
@@ -120,16 +132,14 @@ type reducer struct {
 	done    bool
 }
 
-// search returns to the first stage after each success, since a smaller program makes all
-// later stages cheaper.
+// search repeats each stage until it finds nothing more.
 func (r *reducer) search(ctx context.Context) error {
-	for i := 0; i < len(r.stages) && !r.done; {
-		before := r.best.cost
-		if err := r.tryAll(ctx, r.stages[i](newSurvey(r.best.Case, r.target))); err != nil {
-			return err
-		}
-		if i++; r.best.cost != before {
-			i = 0
+	for _, list := range r.stages {
+		for before := (cost{}); r.best.cost != before && !r.done; {
+			before = r.best.cost
+			if err := r.tryAll(ctx, list(newSurvey(r.best.Case, r.target))); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

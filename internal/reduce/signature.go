@@ -6,8 +6,8 @@ import (
 	"github.com/memfuzz/memfuzz/ir"
 )
 
-// finishingTouches come last because they gain little, and because a function of an unusual
-// type costs llc a caller of its own.
+// finishingTouches come last: other edits need the parameters and the room in the objects, and a
+// function of an unusual type costs llc a caller of its own.
 func finishingTouches(s *survey) []edit {
 	return editsOf(s, signatures, globals, inputs)
 }

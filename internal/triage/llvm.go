@@ -79,7 +79,10 @@ func (e *experiment) reduceFlags(ctx context.Context) {
 		if !sameAs(e.Failure)(v.Failure) {
 			return false
 		}
-		e.compiler = compiler
+		// Other flags give other code, and so other evidence.
+		failure := *v.Failure
+		failure.Pass = e.Failure.Pass
+		e.compiler, e.Failure = compiler, &failure
 		return true
 	}
 	original := e.compiler.Flags()
@@ -118,12 +121,9 @@ func (q *inquiry) llvmFinding(ctx context.Context, compiler *llvm.Compiler) (*co
 	e := experiment{Failing: q.best, compiler: compiler}
 	blame, onMIR := corpus.Blame{Pass: e.Failure.Pass}, false
 	if q.reduced {
-		if e.compiler = q.cheapest; e.Failure.Rule != oracle.CompilerHang {
+		e.compiler = q.cheapest
+		if e.Failure.Rule != oracle.CompilerHang {
 			e.reduceFlags(ctx)
-			// Other flags give other code, so the evidence must be taken again.
-			if failure, err := checkOne(ctx, thorough(e.compiler), e.Case); err == nil && sameAs(e.Failure)(failure) {
-				e.Failure = failure
-			}
 		}
 		blame, onMIR = e.blame(ctx)
 	}

@@ -61,7 +61,7 @@ func (s *sampler) take(gap func(taken int) int) bool {
 }
 
 // Of n failures, about ∛n are taken if a cause explains them, and about √n if none does.
-func explainedGap(taken int) int   { return 2 * (taken + 1) * (taken + 1) }
+func explainedGap(taken int) int   { return 4 * (taken + 1) * (taken + 1) }
 func unexplainedGap(taken int) int { return taken - 3 }
 
 // A pending failure waits in a batch, gathering evidence.

@@ -163,7 +163,8 @@ func (q *inquiry) reduce(ctx context.Context) (err error) {
 // false if the failure needs them, or if they show that it has moved to another stage.
 func (q *inquiry) reduceQuickly(ctx context.Context, compiler *llvm.Compiler, opts reduce.Options) (bool, error) {
 	q.cheapest = quick(compiler, q.best.Failure)
-	if kind := q.best.Failure.Rule.Kind(); kind != oracle.Hang && kind != oracle.MemoryOperand {
+	// A stage or a trace may have shown what a plain run does not.
+	if kind := q.best.Failure.Rule.Kind(); kind == oracle.AccessTrace || kind == oracle.WrongCode && q.best.Failure.Pass != "" {
 		if failure, err := checkOne(ctx, q.cheapest, q.best.Case); !opts.Same(failure) {
 			return false, err
 		}

@@ -1,0 +1,93 @@
+package triage_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/irtest"
+	"github.com/memfuzz/memfuzz/internal/llvmtest"
+	"github.com/memfuzz/memfuzz/internal/replay"
+	"github.com/memfuzz/memfuzz/internal/triage"
+	"github.com/memfuzz/memfuzz/llvm"
+)
+
+func llvmFinding(t *testing.T, release int, flags, text string, opts triage.Options) *corpus.Finding {
+	t.Helper()
+	compiler, err := llvm.Open(t.Context(), llvm.Options{LLC: llvmtest.Toolchain(t, release), Flags: strings.Fields(flags)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer compiler.Close()
+	found, err := replay.Case(t.Context(), compiler, irtest.Case(t, text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if opts.Known, err = corpus.EmbeddedKnown(); err != nil {
+		t.Fatal(err)
+	}
+	triager := triage.New(opts)
+	defer triager.Close()
+	r, err := triager.Triage(t.Context(), compiler, found.Case, found.Failure)
+	if err != nil || r.Flaky {
+		t.Fatalf("got %+v, error %v", r, err)
+	}
+	return r.Finding
+}
+
+func TestVariantOfAKnownBugIsBlamedAndLabelled(t *testing.T) {
+	t.Parallel()
+	f := llvmFinding(t, 22, "-mtriple=aarch64-linux-gnu -O2 -global-isel -mattr=+lse", `
+define i32 @f(ptr %p, ptr %q) {
+  %a = getelementptr i32, ptr %p, i64 5
+  %b = getelementptr i32, ptr %p, i64 6
+  %c = getelementptr i32, ptr %p, i64 7
+  store i32 -5, ptr %a, align 4
+  store i32 70000, ptr %b, align 4
+  %v = load i32, ptr %b, align 4
+  store i32 300, ptr %c, align 4
+  %old = atomicrmw add ptr %q, i32 %v seq_cst, align 4
+  ret i32 %old
+}`, triage.Options{Baseline: llvmtest.LLC(t, 19)})
+	if b := f.Blame; b.Pass != "loadstore-opt" || b.Switch == "" || b.AtO0 != corpus.ControlRight || b.OtherSelector != corpus.ControlRight {
+		t.Errorf("blame: %+v", b)
+	}
+	if f.KnownBug != "gisel-merge-closes-hole-in-run" || !f.PreExisting || slices.Contains(f.Subject.Flags, "-mattr=+lse") {
+		t.Errorf("signature %q, flags %v", f.Signature, f.Subject.Flags)
+	}
+	if f.MIR.Pass != "loadstore-opt" || strings.Count(f.MIR.Text, "G_STORE") != 3 || !strings.Contains(f.Assembly, "str") {
+		t.Errorf("MIR:\n%s\nassembly:\n%s", f.MIR.Text, f.Assembly)
+	}
+}
+
+func TestBisectionBlamesAnIRPass(t *testing.T) {
+	t.Parallel()
+	f := llvmFinding(t, 22, "-mtriple=x86_64-linux-gnu -O2", `
+define void @f(ptr %p, i32 %x, float %y) {
+  %bits = bitcast float %y to i32
+  %lo = zext i32 %x to i64
+  %wide = zext i32 %bits to i64
+  %hi = shl i64 %wide, 32
+  %pair = or i64 %hi, %lo
+  store atomic i64 %pair, ptr %p monotonic, align 8
+  ret void
+}`, triage.Options{})
+	if b := f.Blame; b.Pass != "codegenprepare" || !strings.HasPrefix(b.Switch, "-opt-bisect-limit=") || f.MIR.Text != "" {
+		t.Errorf("blame: %+v, MIR: %+v", b, f.MIR)
+	}
+}
+
+func TestCrashThatTheBaselineLacks(t *testing.T) {
+	t.Parallel()
+	f := llvmFinding(t, 19, "-mtriple=aarch64-linux-gnu -O2", `
+define ptr @f(ptr %p, i32 %x) {
+  store i32 %x, ptr %p, align 4
+  %a = getelementptr i8, ptr %p, i64 10
+  store bfloat 0xR4000, ptr %a, align 2
+  ret ptr %a
+}`, triage.Options{Baseline: llvmtest.LLC(t, 22)})
+	if f.KnownBug != "bf16-pre-indexed-store-crash" || f.PreExisting || f.Blame.Pass == "" || strings.Contains(f.Reduced, "i32") {
+		t.Errorf("signature %q, blame %+v:\n%s", f.Signature, f.Blame, f.Reduced)
+	}
+}
