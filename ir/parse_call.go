@@ -31,12 +31,27 @@ func (p *parser) call() *Value {
 	if name, ok := strings.CutPrefix(callee.text, "llvm."); ok {
 		return p.intrinsicCall(callee, typeSuffixes.ReplaceAllString(name, ""), result)
 	}
+	if result == Void && p.symbols[callee.text] != nil && p.symbols[callee.text].fn == nil && p.precedesUnreachable() {
+		// A panic or an abort: like a trap, it only marks inputs that prove nothing.
+		p.skipArguments()
+		p.skipCallAttributes()
+		return nil
+	}
 	s := p.use(callee)
 	if s.fn == nil {
 		refuse(callee.start, "call to an external function", "@"+callee.text)
 	}
 	args, _ := p.arguments()
 	return p.emit(Value{Op: OpCall, Type: result, Args: args, Callee: s.fn})
+}
+
+// precedesUnreachable reports whether the next line holds an unreachable.
+func (p *parser) precedesUnreachable() bool {
+	ahead := lexer{src: p.src, tok: p.tok}
+	for n := 0; !ahead.tok.startsLine && n < 256; n++ {
+		ahead.next()
+	}
+	return ahead.tok.kind == wordToken && ahead.tok.text == "unreachable"
 }
 
 // arguments reads them, with the alignment that each one's attributes state, and the rest of the call.

@@ -28,6 +28,7 @@ func TestParseNormalizes(t *testing.T) {
 			`define dso_local noundef i8 @f(ptr %p) optsize alignstack(8) "target-cpu"="z13" {`},
 		{"debug information", inFunc("#dbg_value(i32 %x, !1, !DIExpression(), !2)\n tail call void @llvm.dbg.value(metadata i32 %x, metadata !1), !dbg !2") +
 			`!1 = distinct !DILocalVariable(name: "x", flags: A | B) ^0 = module: (path: "a")`, "{\n  ret void\n}"},
+		{"panic", "declare void @panic(ptr)\ndefine void @f() {\n call void @panic(ptr @f) #1, !dbg !2\n unreachable\n}", "{\n  unreachable\n}"},
 		{"missing metadata", inFunc("store i32 %x, ptr %p, !tbaa !9"), "store i32 %x, ptr %p\n"},
 		{"old masked form", inFunc("call <1 x i64> @llvm.masked.gather.v1i64.v1p0i64(<1 x i64*> undef, i32 0, <1 x i1> undef, <1 x i64> undef) nounwind"),
 			"(<1 x ptr> align 8 undef, <1 x i1> undef, <1 x i64> undef)"},
