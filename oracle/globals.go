@@ -109,6 +109,25 @@ func (t *globalTable) initialize(l *lowering, i int) {
 	t.list[i] = g
 }
 
+// forgetLinkedAddresses makes undef what is left of the initializers that hold addresses, since a
+// real linker fills in others. A write there that the original does not make is still an invented one.
+func (m *machine) forgetLinkedAddresses() {
+	if m.target.Release == 0 || m.against != nil {
+		return
+	}
+	for i, g := range m.globals.list[:m.globals.variables] {
+		if !namesGlobal(g.variable.Init) {
+			continue
+		}
+		region, written := &m.regions[len(m.input.Objects)+i], bytesOf(m.trace, isWrite)
+		for at := range region.Bytes {
+			if !written.has(region.Address + uint64(at)) {
+				span{region, at, 1}.write([]byte{0}, []byte{0xff})
+			}
+		}
+	}
+}
+
 func isSet(b byte) bool { return b != 0 }
 
 func (l *lowering) writeConstant(v *ir.Value, bytes, unknown []byte) {

@@ -24,7 +24,7 @@ func machineNamed(t testing.TB, name string) target.Target {
 // The function returns %r, an i64, if there is one.
 func snippet(t testing.TB, body string) ir.Case {
 	t.Helper()
-	text := "@g = global i32 7\ndefine i64 @f(ptr %p, i64 %x) {\n"
+	text := "@g = global i32 7\n@table = global ptr @g\ndefine i64 @f(ptr %p, i64 %x) {\n"
 	for _, offset := range []string{"1", "2", "4", "8", "16"} {
 		text += "%p" + offset + " = getelementptr i8, ptr %p, i64 " + offset + "\n"
 	}

@@ -102,6 +102,7 @@ func (m *machine) run() {
 		m.forgetOrigins(result.typ, m.result)
 		m.intruder.finish(m)
 		m.checkInvariantLoads()
+		m.forgetLinkedAddresses()
 	}
 }
 
