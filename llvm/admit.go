@@ -69,18 +69,14 @@ func enablesSVE(f *ir.Func) bool {
 
 // cannotRun says why running j's code would prove nothing.
 func (b *batch) cannotRun(j *job) (reason, detail string) {
-	for _, g := range j.traits.globals {
-		if strings.Contains(g.Linkage, "thread_local") {
-			return "unsupported: a thread-local global", "@" + g.Name
-		}
-	}
+	// With vscale_range, fixed vectors too may live in scalable registers.
+	vscale, hasScalable := max(1, b.target.Layout.VScale), b.target.Layout.VScale > 0 || enablesSVE(j.fn)
 	for _, attribute := range j.fn.Attributes {
 		least, most := 0, 0
 		if n, _ := fmt.Sscanf(strings.ReplaceAll(attribute, " ", ""), "vscale_range(%d,%d)", &least, &most); n == 1 {
 			most = least
 		}
-		// A fixed vector may live in a scalable register too, if the least length is a long one.
-		if vscale := max(1, b.target.Layout.VScale); (j.traits.scalable || b.target.Layout.VScale > 0 || enablesSVE(j.fn)) && (vscale < least || most != 0 && vscale > most) {
+		if hasScalable && (vscale < least || most != 0 && vscale > most) {
 			return "its vscale_range excludes the emulator's vector length", attribute
 		}
 	}

@@ -123,6 +123,12 @@ func TestSignaturesAndSymbols(t *testing.T) {
 	}
 }
 
+func TestX87MayQuietAResult(t *testing.T) {
+	const text = "; INPUT @f: %x=0x7f800001\ndefine float @f(i32 %x) {\n %r = bitcast i32 %x to float\n ret float %r\n}\n"
+	c := open(t, Options{}, "-mtriple=i686-linux-gnu")
+	expect(t, check(t, c, casesOf(t, c, text, 1)), "pass")
+}
+
 func TestScalableVectors(t *testing.T) {
 	const text = `define <vscale x 4 x i32> @f(ptr %p, <vscale x 4 x i32> %v, <vscale x 4 x i1> %m) {
   %old = load <vscale x 4 x i32>, ptr %p, align 4
@@ -166,11 +172,10 @@ func TestSkips(t *testing.T) {
 	tests := []struct{ flags, text, want string }{
 		{x86 + " -global-isel", atomic, "GlobalISel fell back"},
 		{x86 + " -global-isel -global-isel-abort=1", atomic, "compiler-crash"},
-		{x86, "define void @f() \"fentry-call\"=\"true\" {\n ret void\n}\n", "calls a routine that the driver lacks"},
-		{x86, "@t = thread_local global i8 0\ndefine void @f() {\n store i8 1, ptr @t\n ret void\n}\n", "unsupported: a thread-local global"},
 		{x86, "define float @f(float %x) \"target-features\"=\"-sse,-sse2\" {\n ret float %x\n}\n", "llc refuses the program"},
 		{x86, "define void @f(ptr %p) \"target-features\"=\"+xop\" {\n %v = load <4 x i32>, ptr %p\n" +
 			" %r = call <4 x i32> @llvm.fshl.v4i32(<4 x i32> %v, <4 x i32> %v, <4 x i32> %v)\n store <4 x i32> %r, ptr %p\n ret void\n}\n", "uses an instruction that the host lacks"},
+		{aarch64 + " -mattr=+sve", "define void @f() vscale_range(4) {\n ret void\n}\n", "its vscale_range excludes the emulator's vector length"},
 	}
 	base := open(t, Options{}, x86)
 	for _, test := range tests {

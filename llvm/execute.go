@@ -77,9 +77,8 @@ type execution struct {
 
 // runAll starts the program again after each step that kills it.
 func (e *execution) runAll(ctx context.Context, steps []step) error {
-	careful := len(steps) > 0 && steps[0].job == steps[len(steps)-1].job
 	for len(steps) > 0 {
-		answered, result, err := e.runSome(ctx, steps, careful)
+		answered, result, err := e.runSome(ctx, steps)
 		if err != nil {
 			return err
 		}
@@ -88,10 +87,6 @@ func (e *execution) runAll(ctx context.Context, steps []step) error {
 		}
 		if result.Killed() || len(steps) == 0 {
 			return result.Err("the compiled program")
-		}
-		if !careful {
-			careful = true
-			continue
 		}
 		culprit := steps[0]
 		if !e.tracesOnly {
@@ -105,7 +100,7 @@ func (e *execution) runAll(ctx context.Context, steps []step) error {
 }
 
 // runSome starts the program once, and judges the steps that it answers.
-func (e *execution) runSome(ctx context.Context, steps []step, careful bool) (answered int, result proc.Result, err error) {
+func (e *execution) runSome(ctx context.Context, steps []step) (answered int, result proc.Result, err error) {
 	const mostBytes = 16 << 20
 	calls, size := make([]driver.Call, 0, len(steps)), 0
 	for _, s := range steps {
@@ -114,7 +109,7 @@ func (e *execution) runSome(ctx context.Context, steps []step, careful bool) (an
 			break
 		}
 	}
-	result, traces, err := e.start(ctx, calls, size, careful)
+	result, traces, err := e.start(ctx, calls, size)
 	if err != nil {
 		return 0, result, err
 	}
@@ -142,15 +137,12 @@ func (e *execution) runSome(ctx context.Context, steps []step, careful bool) (an
 	return answered, result, nil
 }
 
-func (e *execution) start(ctx context.Context, calls []driver.Call, answerSize int, careful bool) (proc.Result, [][]byte, error) {
-	// The oracle has run each call in far fewer steps than even a tenth of the timeout allows.
-	patience := e.timeout() / 10
-	if careful {
-		patience = e.timeout() / 3
-	}
+func (e *execution) start(ctx context.Context, calls []driver.Call, answerSize int) (proc.Result, [][]byte, error) {
+	// The oracle has finished each call in a small part of this time.
+	patience := max(e.timeout()/3, defaultTimeout/10)
 	command := proc.Command{
-		Args: e.command, Dir: e.tools.scratch.Dir, Stdin: driver.Script(e.target.Layout, calls, careful),
-		Patience: max(patience, defaultTimeout/10), MaxOutput: answerSize + 1<<20,
+		Args: e.command, Dir: e.tools.scratch.Dir, Stdin: driver.Script(e.target.Layout, calls),
+		Patience: patience, MaxOutput: answerSize + 1<<20,
 	}
 	if !slices.ContainsFunc(calls, func(c driver.Call) bool { return c.Traced }) {
 		result, err := proc.Run(ctx, command)

@@ -118,6 +118,15 @@ func TestLinkErrorSkipsOneFunction(t *testing.T) {
 	expect(t, check(t, c, cases), want...)
 }
 
+func TestLackingRoutineSkipsOneFunction(t *testing.T) {
+	c, _ := troubled(t, `sed -i '/@bad/a call void @sinf()' "$module"; echo 'declare void @sinf()' >>"$module"`)
+	cases, want := batchWith(3, "calls a routine that the driver lacks", 1)
+	verdicts := check(t, c, cases)
+	if expect(t, verdicts, want...); verdicts[1].SkipDetail != "sinf" {
+		t.Errorf("got %+v", verdicts[1])
+	}
+}
+
 func TestCancellationLeavesNothing(t *testing.T) {
 	c, _ := troubled(t, "sleep 1000")
 	before, _ := os.ReadDir(c.tools.scratch.Dir)

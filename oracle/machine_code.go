@@ -56,7 +56,11 @@ func (run *Run) judgeObservation(seen Observation, got *Outcome) *Failure {
 	case seen.Stray != 0:
 		return &Failure{Rule: WrongMemory, Detail: "the byte at " + run.Outcome.Place(seen.Stray) + " has changed, outside any object"}
 	}
-	if failure := compareValues(run.Outcome, got, false); failure != nil || !seen.Traced {
+	failure := compareValues(run.Outcome, got, false)
+	if failure != nil && failure.Rule == WrongResult && run.program.target.Arch == "i386" {
+		failure = compareValues(run.Outcome, run.beforeX87Return(got), false)
+	}
+	if failure != nil || !seen.Traced {
 		return failure
 	}
 	// The trace does not show the stack, nor constants, which a compiler may fold.
@@ -65,4 +69,28 @@ func (run *Run) judgeObservation(seen Observation, got *Outcome) *Failure {
 	})
 	c := traceCheck{run: run, want: want, got: seen.Trace, how: CompilerOutput}
 	return c.checkMachineTrace()
+}
+
+// beforeX87Return undoes what the calling convention of 32-bit x86 does to a result:
+// floats return on the x87 stack, which makes a signalling NaN quiet.
+func (run *Run) beforeX87Return(got *Outcome) *Outcome {
+	restored := *got
+	restored.Result = slices.Clone(got.Result)
+	for i, want := range run.Outcome.Result[:min(len(got.Result), len(run.Outcome.Result))] {
+		for _, nan := range []struct{ exponent, quiet uint64 }{{0xff << 23, 1 << 22}, {0x7ff << 52, 1 << 51}} {
+			if holdsFloat(run.program.source.Result) && want.Bits.Lo&nan.exponent == nan.exponent && got.Result[i].Bits == want.Bits.Or(ir.U128(nan.quiet)) {
+				restored.Result[i].Bits = want.Bits
+			}
+		}
+	}
+	return &restored
+}
+
+func holdsFloat(t ir.Type) bool {
+	for i := range t.Len() {
+		if holdsFloat(t.Member(i)) {
+			return true
+		}
+	}
+	return t.IsFloat()
 }

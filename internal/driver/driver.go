@@ -33,7 +33,6 @@ const Externals = mailbox - MaxVariables
 const (
 	MarkBegin = mailbox + mailboxSize - 1 - iota // a traced call starts
 	MarkEnd                                      // it has returned
-	MarkFlush                                    // the trace must be written out
 )
 
 // The addresses of objects and variables lie in this range, and those of the stack do not.
@@ -133,10 +132,10 @@ func Core(t target.Target) []byte {
 	guards = append(guards, span{end, arenaEnd - end})
 	return expand("core", struct {
 		abi
-		Guards                                                 []span
-		Mailbox, ArenaSize, MaxChunk, MarkFlush, LackingStatus int
-		Put, Get, Call                                         command
-	}{abiOf(t), guards, mailbox, arenaEnd - Externals, maxChunk, MarkFlush, LackingStatus, put, get, call})
+		Guards                                      []span
+		Mailbox, ArenaSize, MaxChunk, LackingStatus int
+		Put, Get, Call, Reply                       command
+	}{abiOf(t), guards, mailbox, arenaEnd - Externals, maxChunk, LackingStatus, put, get, call, reply})
 }
 
 // Marker returns the module that defines FirstTraced.

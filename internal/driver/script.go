@@ -10,10 +10,11 @@ import (
 type command uint32
 
 const (
-	put  command = iota // address, size: copies the bytes that follow to memory
-	get                 // address, size: copies memory to the answers
-	call                // caller, function
-	mark                // address
+	put   command = iota // address, size: copies the bytes that follow to memory
+	get                  // address, size: copies memory to the answers
+	call                 // caller, function
+	mark                 // address
+	reply                // writes out the answers
 )
 
 // margin is how many bytes below an object are watched. Above it lies a guard page.
@@ -116,10 +117,10 @@ func (c Call) AnswerSize() int {
 	return size
 }
 
-// Script returns the driver's input. If careful, each call is answered at once, so that
-// the first without an answer is the one that failed; otherwise answers come in bulk.
-func Script(l ir.Layout, calls []Call, careful bool) []byte {
-	const bulk, commandsPerCall = 48 << 10, 160
+// Script returns the driver's input. Each call is answered at once,
+// so if the program dies, the first call without an answer is to blame.
+func Script(l ir.Layout, calls []Call) []byte {
+	const chunk, commandsPerCall = 32 << 10, 192
 	size := 0
 	for _, c := range calls {
 		size += c.AnswerSize() + commandsPerCall
@@ -128,7 +129,7 @@ func Script(l ir.Layout, calls []Call, careful bool) []byte {
 	for i := 0; i < len(calls); {
 		s.text = append(s.text, 0, 0, 0, 0)
 		start := len(s.text)
-		for ; i < len(calls) && (len(s.text) == start || !careful && len(s.text)-start < bulk); i++ {
+		for ; i < len(calls) && len(s.text)-start < chunk; i++ {
 			s.call(calls[i])
 		}
 		s.order.PutUint32(s.text[start-4:], uint32(len(s.text)-start))
@@ -187,6 +188,7 @@ func (s *script) call(c Call) {
 	for _, v := range c.Entry.Variables {
 		s.command(get, v.Address, uint64(len(v.Bytes)))
 	}
+	s.command(reply, 0, 0)
 }
 
 // Read decodes the AnswerSize bytes that the driver wrote for c. It reuses a's slices, and refers to output.

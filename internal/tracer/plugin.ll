@@ -64,15 +64,13 @@ define internal void @entered(i32 %cpu, i8* %data) nounwind {
 }
 
 define internal void @accessed(i32 %cpu, i32 %info, i64 %address, i8* %instruction) nounwind {
-  switch i64 %address, label %access [i64 {{.Begin}}, label %begin  i64 {{.End}}, label %end  i64 {{.Flush}}, label %flush]
+  switch i64 %address, label %access [i64 {{.Begin}}, label %begin  i64 {{.End}}, label %end]
 begin:
   store i1 true, i1* @tracing
   ret void
 end:
   store i1 false, i1* @tracing
   call void @record(i64 0, i8* null, i32 0)
-  ret void
-flush:
   call void @flush()
   ret void
 access:

@@ -35,7 +35,7 @@ func Source(version int) []byte {
 	var text bytes.Buffer
 	err := template.Must(template.New("plugin").Parse(source)).Execute(&text, map[string]int{
 		"Version": version, "File": proc.ExtraDescriptor, "Buffer": 3 << 14, "Store": isStore, "Same": sameInstruction,
-		"Begin": driver.MarkBegin, "End": driver.MarkEnd, "Flush": driver.MarkFlush,
+		"Begin": driver.MarkBegin, "End": driver.MarkEnd,
 		"DataStart": driver.DataStart, "DataSize": driver.DataEnd - driver.DataStart,
 	})
 	if err != nil {

@@ -1,4 +1,4 @@
-{{/* The script comes in chunks, each led by its length. A chunk's answers are written together. */}}
+{{/* The script comes in chunks, each led by its length. */}}
 {{$w := .Word}}{{$widen := cast "zext" 32 .Layout.PtrBits}}
 module asm ".section .arena,\22aw\22,%nobits"
 module asm ".zero {{.ArenaSize}}"
@@ -90,13 +90,13 @@ define internal {{$w}} @field({{$w}} %base, {{$w}} %offset) nounwind {
   ret {{$w}} %word
 }
 
-; Obeys the commands from start to end, and returns the end of the answers.
-define internal {{$w}} @obey({{$w}} %start, {{$w}} %end, {{$w}} %answers) nounwind {
+; Obeys the commands from start to end.
+define internal void @obey({{$w}} %start, {{$w}} %end, {{$w}} %answers) nounwind {
 entry:
   br label %test
 test:
-  %at = phi {{$w}} [%start, %entry], [%past.data, %put], [%past, %get], [%past, %call], [%past, %mark]
-  %out = phi {{$w}} [%answers, %entry], [%out, %put], [%past.answer, %get], [%out, %call], [%out, %mark]
+  %at = phi {{$w}} [%start, %entry], [%past.data, %put], [%past, %get], [%past, %call], [%past, %mark], [%past, %reply]
+  %out = phi {{$w}} [%answers, %entry], [%out, %put], [%past.answer, %get], [%out, %call], [%out, %mark], [%answers, %reply]
   %more = icmp ult {{$w}} %at, %end
   br i1 %more, label %decode, label %return
 decode:
@@ -106,7 +106,7 @@ decode:
   %past = add {{$w}} %at, 16
   %b.7 = add {{$w}} %b, 7
   %padded = and {{$w}} %b.7, -8
-  switch {{$w}} %command, label %mark [{{$w}} {{.Put}}, label %put  {{$w}} {{.Get}}, label %get  {{$w}} {{.Call}}, label %call]
+  switch {{$w}} %command, label %mark [{{$w}} {{.Put}}, label %put  {{$w}} {{.Get}}, label %get  {{$w}} {{.Call}}, label %call  {{$w}} {{.Reply}}, label %reply]
 put:
   call void @copy({{$w}} %a, {{$w}} %past, {{$w}} %b)
   %past.data = add {{$w}} %past, %padded
@@ -122,8 +122,12 @@ call:
 mark:
   call void @memfuzz.mark({{$w}} %a)
   br label %test
+reply:
+  %answer.size = sub {{$w}} %out, %answers
+  call void @transfer({{$w}} {{.System.Write}}, {{$w}} 1, {{$w}} %answers, {{$w}} %answer.size)
+  br label %test
 return:
-  ret {{$w}} %out
+  ret void
 }
 
 define void @_start() nounwind "stackrealign" "no-jump-tables"="true" {
@@ -139,9 +143,6 @@ chunk:
   %size = call {{$w}} @field({{$w}} %script, {{$w}} 0)
   call void @transfer({{$w}} {{.System.Read}}, {{$w}} 0, {{$w}} %script, {{$w}} %size)
   %end = add {{$w}} %script, %size
-  %answers.end = call {{$w}} @obey({{$w}} %script, {{$w}} %end, {{$w}} %answers)
-  %answers.size = sub {{$w}} %answers.end, %answers
-  call void @memfuzz.mark({{$w}} {{.MarkFlush}})
-  call void @transfer({{$w}} {{.System.Write}}, {{$w}} 1, {{$w}} %answers, {{$w}} %answers.size)
+  call void @obey({{$w}} %script, {{$w}} %end, {{$w}} %answers)
   br label %chunk
 }
