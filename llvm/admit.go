@@ -80,7 +80,14 @@ func (b *batch) cannotRun(j *job) (reason, detail string) {
 			return "its vscale_range excludes the emulator's vector length", attribute
 		}
 	}
+	if b.target.Arch == "s390x" && slices.ContainsFunc(j.traits.funcs, takesByValue) {
+		return "the target has no byval arguments", "" // its ABI leaves the copy to the front end
+	}
 	return b.knownEmulatorFault(j)
+}
+
+func takesByValue(f *ir.Func) bool {
+	return slices.ContainsFunc(f.Params, func(p *ir.Value) bool { return p.Attrs != nil && p.Attrs.ByVal != ir.Void })
 }
 
 // symbolTable holds the names in use in a batch. Every case gets symbols of its own,

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/memfuzz/memfuzz/internal/driver"
 	"github.com/memfuzz/memfuzz/internal/lit"
@@ -86,7 +87,8 @@ func (b *batch) newJob(c ir.Case) *job {
 // skip gives the first reason why j cannot be judged, unless it has failed already.
 func (j *job) skip(reason, detail string) {
 	if j.isOpen() {
-		j.verdict.Skip, j.verdict.SkipDetail = reason, detail
+		j.verdict.Skip = reason
+		j.verdict.SkipDetail, _, _ = strings.Cut(detail, "\n")
 	}
 }
 

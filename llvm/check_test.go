@@ -176,6 +176,7 @@ func TestSkips(t *testing.T) {
 		{x86, "define void @f(ptr %p) \"target-features\"=\"+xop\" {\n %v = load <4 x i32>, ptr %p\n" +
 			" %r = call <4 x i32> @llvm.fshl.v4i32(<4 x i32> %v, <4 x i32> %v, <4 x i32> %v)\n store <4 x i32> %r, ptr %p\n ret void\n}\n", "uses an instruction that the host lacks"},
 		{aarch64 + " -mattr=+sve", "define void @f() vscale_range(4) {\n ret void\n}\n", "its vscale_range excludes the emulator's vector length"},
+		{"-mtriple=s390x", "define void @f(ptr byval(i32) %p) {\n store i32 0, ptr %p\n ret void\n}\n", "the target has no byval arguments"},
 	}
 	base := open(t, Options{}, x86)
 	for _, test := range tests {

@@ -104,6 +104,7 @@ type refusal struct{ error }
 
 // failure returns the error for a tool's result: a refusal, unless the machine is at fault.
 func failure(t *tool, result proc.Result) error {
+	result.Stderr = []byte(cleanLog(result.Stderr))
 	err := result.Err(t.name)
 	if err == nil || isOutsideTrouble(result) {
 		return err
