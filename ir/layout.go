@@ -22,6 +22,7 @@ type Layout struct {
 type alignments struct {
 	ints, floats, vectors [8]uint8
 	ptr                   uint8
+	paddedLanes           bool
 }
 
 var defaultAlignments = alignments{ptr: 8, ints: [8]uint8{1, 2, 4, 4}}
@@ -148,7 +149,11 @@ func (l Layout) Align(t Type) int {
 		}
 		return align
 	case t.IsVector():
-		return alignOrNatural(&abi.vectors, (t.Lanes()*l.LaneBits(t)+7)/8)
+		bits := t.Lanes() * l.LaneBits(t)
+		if abi.paddedLanes && bits != 64 && bits != 128 { // every data layout has entries for these two
+			return 1 << log2Ceil(t.Lanes()*l.Stride(t.Lane()))
+		}
+		return alignOrNatural(&abi.vectors, (bits+7)/8)
 	case t.IsPtr():
 		return int(abi.ptr)
 	case t.IsFloat():
@@ -160,6 +165,14 @@ func (l Layout) Align(t Type) int {
 		i--
 	}
 	return max(1, int(abi.ints[i]))
+}
+
+// ForRelease returns l as an LLVM release reads it. Release 13 aligns
+// a vector as if each lane took its stride: <4 x i1> to 4 bytes.
+func (l Layout) ForRelease(release int) Layout {
+	l.abi = new(*cmp.Or(l.abi, &defaultAlignments))
+	l.abi.paddedLanes = release == 13
+	return l
 }
 
 func alignOrNatural(table *[8]uint8, size int) int {

@@ -49,11 +49,12 @@ func newPlatform(ctx context.Context, tools *toolchain, t target.Target) (*platf
 	if match == nil {
 		return nil, fmt.Errorf("%s does not tell its data layout", tools.llc.name)
 	}
-	vscale := t.Layout.VScale
-	if t.Layout, err = ir.ParseLayout(string(match[1])); err != nil {
+	layout, err := ir.ParseLayout(string(match[1]))
+	if err != nil {
 		return nil, err
 	}
-	t.Layout.VScale = vscale
+	layout.VScale = t.Layout.VScale
+	t.Layout = layout.ForRelease(t.Release)
 
 	p := &platform{tools: tools, target: t, libraries: map[*driver.Library]*image{}, callers: map[string]*caller{}}
 	if p.core, err = p.build(ctx, driver.Core(t)); err == nil {

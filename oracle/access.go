@@ -52,6 +52,9 @@ func (m *machine) store(s *step) {
 	if sp, ok := m.reach(s, pointer, size, int(s.align), false, true); ok {
 		m.audit(s, pointer.Bits.Lo, 1)
 		m.writeValue(sp, value, m.reg(value))
+		if s.ordering != ir.NotAtomic && value.n == 1 {
+			m.trace[len(m.trace)-1].undefined = m.words[value.at].Unknown == ir.Ones(int(value.bits))
+		}
 	}
 }
 

@@ -43,6 +43,7 @@ type Access struct {
 	step      int32 // the step that made it
 	stack     bool  // it touches a stack slot
 	unshared  bool  // no other thread can tell when it happens
+	undefined bool  // an atomic store of nothing but undef or poison
 	unchanged bool  // an atomic update that wrote back what it read
 }
 

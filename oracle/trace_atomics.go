@@ -150,7 +150,7 @@ func (run *Run) mayVanish(a Access) bool {
 	if a.Volatile {
 		return false
 	}
-	if a.Ordering == ir.Unordered || a.isFence() {
+	if a.Ordering == ir.Unordered || a.isFence() || a.undefined {
 		return true
 	}
 	return (!a.Write || a.unchanged) && !run.dependsOn(a)

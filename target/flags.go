@@ -121,7 +121,7 @@ func (t Target) row() (Target, bool) {
 // ForRelease returns t as the llc of that major version sees it. The flags of a named
 // configuration are respelled where that release needs it.
 func (t Target) ForRelease(release int) Target {
-	t.Release = release
+	t.Release, t.Layout = release, t.Layout.ForRelease(release)
 	t.HasVP = t.HasVP && release >= 15
 	t.HasStrided = t.HasStrided && release >= 16
 	if _, named := t.row(); !named {

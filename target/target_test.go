@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/memfuzz/memfuzz/ir"
 )
 
 func TestFromFlags(t *testing.T) {
@@ -69,6 +71,9 @@ func TestForRelease(t *testing.T) {
 	const want = "-mtriple=riscv64-linux-gnu -mattr=+m,+a,+f,+d,+c,+experimental-v -target-abi=lp64d -riscv-v-vector-bits-min=128"
 	if got := strings.Join(old.Flags, " "); got != want || old.HasVP || old.HasStrided {
 		t.Errorf("release 13: got %+v", old)
+	}
+	if bools := ir.Vector(4, ir.I1); old.Layout.Stride(bools) != 4 || vector.ForRelease(14).Layout.Stride(bools) != 1 {
+		t.Errorf("%s takes 4 bytes in an array on release 13, and 1 from 14 on", bools)
 	}
 	if got := vector.ForRelease(22); !reflect.DeepEqual(got.Flags, vector.Flags) || !got.HasVP || !got.HasStrided {
 		t.Errorf("release 22: got %+v", got)

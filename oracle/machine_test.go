@@ -1,0 +1,81 @@
+package oracle_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/memfuzz/memfuzz/internal/irtest"
+	"github.com/memfuzz/memfuzz/oracle"
+	"github.com/memfuzz/memfuzz/target"
+)
+
+// observe returns the right values of a run, with a trace written as in "r4@0 w1@8":
+// a read of 4 bytes at the start of the first object, then a write of 1 byte.
+func observe(t *testing.T, run oracle.Run, trace string) oracle.Observation {
+	t.Helper()
+	seen := oracle.Observation{Traced: true}
+	for _, word := range run.Outcome.Result {
+		seen.Result = append(seen.Result, word.Bits)
+	}
+	for _, object := range run.Outcome.Memory {
+		seen.Memory = append(seen.Memory, object.Bytes)
+	}
+	for text := range strings.FieldsSeq(trace) {
+		a := oracle.Access{Read: text[0] == 'r', Write: text[0] == 'w'}
+		if _, err := fmt.Sscanf(text[1:], "%d@%d", &a.Size, &a.Address); err != nil {
+			t.Fatal(err)
+		}
+		a.Address += run.Input.Address(0)
+		seen.Trace = append(seen.Trace, a)
+	}
+	return seen
+}
+
+func TestMachineTraces(t *testing.T) {
+	const (
+		volatile = "%v = load volatile i32, ptr %p\nstore volatile i32 %v, ptr %q\nret i32 0"
+		update   = "atomicrmw add ptr %q, i8 1 monotonic\nret i32 0"
+		atomic   = "store atomic i32 1, ptr %p monotonic, align 4\nret i32 0"
+		release  = "store i32 1, ptr %p\nstore atomic i32 1, ptr %q release, align 4\nret i32 0"
+		fenced   = "store i32 1, ptr %p\nfence release\nstore atomic i32 1, ptr %q monotonic, align 4\nret i32 0"
+		acquire  = "%a = load atomic i32, ptr %q acquire, align 4\n%b = load i32, ptr %p\n%c = add i32 %a, %b\nret i32 %c"
+	)
+	tests := []struct {
+		body, trace string
+		want        oracle.Rule
+	}{
+		{volatile, "r4@0 w4@8", ""},
+		{volatile, "r2@0 w4@8", oracle.VolatileChanged},
+		{volatile, "w4@8 r4@0", oracle.VolatileChanged},
+		{volatile, "r4@0 r4@0 w4@8", oracle.VolatileChanged},
+		{"load volatile i32, ptr %p, align 1\nret i32 0", "r1@0 r1@1 r1@2 r1@3", ""},
+		{"store i8 1, ptr %p\nret i32 0", "r4@0 w4@0", oracle.InventedWrite},
+		{update, "r4@8 w4@8", ""},
+		{update, "r8@8 w8@8", oracle.InventedWrite},
+		{atomic, "w2@0 w2@2", oracle.AtomicChanged},
+		{atomic, "", oracle.AtomicChanged},
+		{"store atomic i32 undef, ptr %p monotonic, align 4\nret i32 0", "", ""},
+		{"atomicrmw or ptr %p, i32 0 monotonic\nret i32 0", "", ""},
+		{release, "w4@0 w4@8", ""},
+		{release, "w4@8 w4@0", oracle.BarrierCrossed},
+		{fenced, "w4@8 w4@0", oracle.BarrierCrossed},
+		{acquire, "r4@0 r4@8", oracle.BarrierCrossed},
+		{acquire, "r4@0 r4@8 r4@0", ""},
+	}
+	machine, _ := target.Named("riscv64")
+	for _, test := range tests {
+		c := irtest.Case(t, "; INPUT @f: %p=m0+0 m0=00*16\ndefine i32 @f(ptr %p) {\n%q = getelementptr i8, ptr %p, i64 8\n"+test.body+"\n}")
+		reference, err := oracle.NewReference(c, machine.ForRelease(22))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got oracle.Rule
+		if failure := reference.JudgeMachine(0, observe(t, reference.Runs()[0], test.trace)); failure != nil {
+			got = failure.Rule
+		}
+		if got != test.want {
+			t.Errorf("%q: got %q, want %q for\n%s", test.trace, got, test.want, test.body)
+		}
+	}
+}
