@@ -48,14 +48,14 @@ func backend(arch string) string {
 func (b *KnownBug) fitsFailure(f *Finding) bool {
 	// A finding that was not reduced was not blamed either.
 	unblamed := f.Blame.Pass == "" && f.Unreduced == ""
-	return (b.rule == "" || b.rule == f.Rule || b.Kind == oracle.WrongCode) &&
+	return (b.rule == "" || Symptom(&oracle.Failure{Rule: b.rule}) == Symptom(&oracle.Failure{Rule: f.Rule})) &&
 		(len(b.passes) == 0 || unblamed || slices.Contains(b.passes, cmp.Or(f.Blame.Pass, InstructionSelection))) &&
 		strings.Contains(f.Detail+"\n"+f.Log, b.message)
 }
 
 func (b *KnownBug) fitsShape(s Shape) bool {
 	return slices.ContainsFunc(b.shapes, func(needed Shape) bool {
-		return s.Covers(needed) && (slices.Contains(b.incidental, "any") || slices.Concat(needed, b.incidental).Covers(s))
+		return s.Covers(needed) && (slices.Contains(b.incidental, "any") || slices.Concat(needed, b.incidental, commonTraits).Covers(s.Core()))
 	})
 }
 

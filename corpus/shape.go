@@ -57,6 +57,31 @@ func (s Shape) Common(other Shape) Shape {
 	return slices.DeleteFunc(slices.Clone(s), func(trait string) bool { return !slices.Contains(other, trait) })
 }
 
+// Core returns the traits that say most about a cause. Reduction often cannot remove the others,
+// because they steer scheduling or register allocation, or follow from a stronger trait.
+func (s Shape) Core() Shape {
+	core := slices.DeleteFunc(slices.Clone(s), func(trait string) bool {
+		return slices.Contains(commonTraits, trait) ||
+			len(s.Common(outshoneBy[trait])) > 0 ||
+			(trait == "vector" || trait == "bool") && slices.ContainsFunc(s, isMaskedTrait)
+	})
+	if len(core) == 0 {
+		return s.Common(Shape{traitLoad, traitStores, "global"})
+	}
+	return core
+}
+
+var (
+	commonTraits = Shape{traitLoad, traitStores, "global", "negative-offset", "shufflevector"}
+	outshoneBy   = map[string]Shape{
+		"i128":      {"odd-width", "bool"},
+		"odd-width": {"bool", "variable-lane"},
+		"select":    {"variable-lane"},
+		"float":     {"half", "bfloat"},
+		"vector":    {"odd-lanes", "scalable"},
+	}
+)
+
 // HasTrait reports whether the instruction v by itself gives a program that trait.
 func HasTrait(v *ir.Value, trait string) bool { return slices.Contains(appendTraits(nil, v), trait) }
 

@@ -54,16 +54,19 @@ func (f *Finding) Sign(known []*KnownBug, minimal bool) {
 		// Whether a stray access faults or lands in the object depends on the input.
 		symptom = string(f.Kind)
 	}
-	shape := c.shape
-	switch {
-	case !minimal:
-		shape = shape.Family()
-	case f.Kind == oracle.Crash || f.Kind == oracle.Hang:
-		shape = slices.DeleteFunc(slices.Clone(shape), func(trait string) bool { return !selectsLowering(trait) })
-	}
 	where := f.Blame.Pass
 	if where == InstructionSelection {
 		where = ""
+	}
+	shape := c.shape.Core()
+	switch {
+	case !minimal:
+		shape = c.shape.Family()
+	case f.Rule == oracle.BarrierCrossed && where != "", strings.Contains(symptom, " in llvm::"):
+		// A pass that overlooks barriers does so for any access, and a faulting function names its bug.
+		shape = nil
+	case f.Kind == oracle.Crash || f.Kind == oracle.Hang:
+		shape = slices.DeleteFunc(shape, func(trait string) bool { return !selectsLowering(trait) })
 	}
 	if where == "" && c.globalISel {
 		where = "GlobalISel"

@@ -67,6 +67,7 @@ func TestSignaturesAndLabels(t *testing.T) {
 	}{
 		{"other widths", func(f *corpus.Finding) { f.Reduced = strings.ReplaceAll(holeInRun, "i8", "i32") }, true, hole},
 		{"other features", func(f *corpus.Finding) { f.Subject.Flags = append(f.Subject.Flags, "-mattr=+lse") }, true, hole},
+		{"a negative offset", func(f *corpus.Finding) { f.Reduced = strings.Replace(holeInRun, "i64 9", "i64 -1", 1) }, true, hole},
 		{"a wrong result", func(f *corpus.Finding) { f.Rule = oracle.WrongResult }, true, hole},
 		{"a later build", func(f *corpus.Finding) { f.Subject.Version = "23.0.0git" }, true, hole},
 		{"a good release", func(f *corpus.Finding) { f.Subject.Version = "13.0.1" }, true, ""},

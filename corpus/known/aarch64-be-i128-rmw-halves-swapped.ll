@@ -6,6 +6,7 @@
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
 ; Good: none
 ; Origin: collected
+; Pass: instruction selection
 ; Shape: atomicrmw i128
 ; Shape: atomic i128
 ; Varies: load xchg bitwise min-max wrap-sat

@@ -6,7 +6,9 @@
 ; Bad: 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8
 ; Origin: collected
+; Rule: fault
 ; Shape: extractelement poison-flag variable-lane vector
+; Varies: odd-lanes float
 ; Architectures: any
 
 ; INPUT @f: %p=m0+64 %q=m1+65 %x=0xeb5e31252b409d7d %y=0x849fd9fbe1fb440a m0=7b..ba,e0..ff,00..5f m1=c1..ff,0001,27..66

@@ -5,6 +5,7 @@
 ; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: none
 ; Origin: collected
+; Rule: fault
 ; Shape: load
 ; Varies: odd-width
 

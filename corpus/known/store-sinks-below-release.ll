@@ -7,9 +7,8 @@
 ; Origin: collected
 ; Rule: barrier-crossed
 ; Pass: aarch64-ldst-opt
-; Shape: atomic release
-; Shape: atomic seq_cst
-; Varies: load vector float
+; Shape: atomic
+; Varies: any
 
 ; INPUT @f: %p=m0+64 m0=1b..5a,80..ff,00..3f
 define void @f(ptr %p) nounwind {

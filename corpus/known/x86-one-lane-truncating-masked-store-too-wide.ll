@@ -6,6 +6,7 @@
 ; Bad: 22.1.0 22.1.8
 ; Good: none
 ; Origin: collected
+; Pass: instruction selection
 ; Shape: masked.store vector
 
 ; INPUT @f: %m=m0+64 %o=m1+64 %a=0x584c40b4 %b=0xf02c2070 %c=0x8ed861d9 m0=1b..5a,80..ff m1=62..a1,c7..ff,00..46

@@ -50,12 +50,18 @@ func compareAddresses(a, b *ir.Value) int {
 	return int(a.Args[1].Int64() - b.Args[1].Int64())
 }
 
-// withNames names every value and block after what it is. A function from a file keeps its name.
+// withNames names every value and block after what it is. Functions and globals from a file keep theirs.
 func withNames(c ir.Case) ir.Case {
 	c.Func = c.Func.Clone()
 	funcs, globals := c.Func.Uses()
-	if c.Func.Line == 0 && len(funcs) == 1 && !slices.ContainsFunc(globals, func(g *ir.Global) bool { return g.Name == "f" }) {
-		c.Func.Name = "f"
+	if c.Func.Line == 0 {
+		symbols := names{}
+		for _, f := range funcs {
+			f.Name = symbols.claim("f", "callee")
+		}
+		for _, g := range globals {
+			g.Name = symbols.claim("g")
+		}
 	}
 	for _, f := range funcs {
 		taken := names{}

@@ -39,6 +39,7 @@ var cures = []cure{
 	{"-aarch64-enable-ldst-opt=false", "aarch64-ldst-opt", "aarch64", eitherSelector, true},
 	{"-arm-load-store-opt=false", "arm-ldst-opt", "arm", eitherSelector, true},
 	{"-x86-cmov-converter=false", "x86-cmov-conversion", "x86", eitherSelector, true},
+	{"-aarch64postlegalizercombiner-disable-rule=*", "aarch64-postlegalizer-combiner", "aarch64", globalISel, true},
 	{"-aarch64-enable-gisel-ldst-prelegal=false", "loadstore-opt", "aarch64", globalISel, true},
 	{"-combiner-store-merging=false", "DAG store merging", "", selectionDAG, false},
 	{"-combiner-reduce-load-op-store-width=false", "DAG load-op-store narrowing", "", selectionDAG, false},
@@ -58,7 +59,7 @@ func (e *experiment) blame(ctx context.Context) (b corpus.Blame, onMIR bool) {
 	t, flags := e.compiler.Target(), e.compiler.Flags()
 	own, other := selectionDAG, append(slices.Clone(flags), "-global-isel", "-global-isel-abort=2")
 	if t.GlobalISel() {
-		own, other = globalISel, append(withoutFlags(flags, "-global-isel"), "-global-isel=0")
+		own, other = globalISel, withoutGlobalISel(flags)
 	}
 	b.OtherSelector = e.control(ctx, other)
 	if !slices.Contains(flags, "-O0") {
@@ -86,6 +87,14 @@ func isStage(pass string) bool { return pass != "" && pass != "finalize-isel" }
 
 func withoutFlags(flags []string, prefix string) []string {
 	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return strings.HasPrefix(flag, prefix) })
+}
+
+// withoutGlobalISel gives the flags for SelectionDAG, which is not the default everywhere at -O0.
+func withoutGlobalISel(flags []string) []string {
+	if flags = withoutFlags(flags, "-global-isel"); slices.Contains(flags, "-O0") {
+		return append(flags, "-global-isel=0")
+	}
+	return flags
 }
 
 func (e *experiment) curedBy(ctx context.Context, flag string) bool {

@@ -35,6 +35,20 @@ func quick(compiler *llvm.Compiler, failure *oracle.Failure) *llvm.Compiler {
 	return compiler.Tuned(failure.Rule.Kind() == oracle.MemoryOperand, timeout)
 }
 
+// skipFallback returns the compiler without GlobalISel if llc only fails after falling back from it.
+// Otherwise the reproducer would have to keep whatever causes the fallback.
+func skipFallback(ctx context.Context, compiler *llvm.Compiler, c Failing) *llvm.Compiler {
+	kind := c.Failure.Rule.Kind()
+	if !compiler.Target().GlobalISel() || kind != oracle.Crash && kind != oracle.Hang || !isSelector(c.Failure.Pass) {
+		return compiler
+	}
+	e := experiment{Failing: c, compiler: compiler}
+	if direct, v := e.try(ctx, withoutGlobalISel(compiler.Flags())); sameAs(c.Failure)(v.Failure) {
+		return direct
+	}
+	return compiler
+}
+
 // An experiment compiles one failing case in other ways.
 type experiment struct {
 	Failing

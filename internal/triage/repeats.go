@@ -44,7 +44,7 @@ type sample struct {
 // resembles reports whether f is as small as a sample of c and has its shape.
 func (c *cause) resembles(f *ir.Func) bool {
 	const slack = 2
-	shape, size := corpus.ShapeOf(f), reduce.Size(f)
+	shape, size := corpus.ShapeOf(f).Core(), reduce.Size(f)
 	return slices.ContainsFunc(c.samples, func(s sample) bool { return size <= s.size+slack && slices.Equal(s.shape, shape) })
 }
 
@@ -145,7 +145,7 @@ func (t *Triager) attribute(p *pending) (suspect *cause, explained, sampled bool
 func (t *Triager) learn(p *pending, q *inquiry, f *corpus.Finding) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	g, shape := p.group, corpus.ShapeOf(q.best.Case.Func)
+	g, shape := p.group, corpus.ShapeOf(q.best.Case.Func).Core()
 	i := slices.IndexFunc(g.causes, func(c *cause) bool { return c.signature == f.Signature })
 	if i < 0 {
 		// Where there was one surprise there may be more.

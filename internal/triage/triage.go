@@ -162,7 +162,7 @@ func (q *inquiry) reduce(ctx context.Context) (err error) {
 // reduceQuickly leaves out llc's extra checks, which would take most of the time. It reports
 // false if the failure needs them, or if they show that it has moved to another stage.
 func (q *inquiry) reduceQuickly(ctx context.Context, compiler *llvm.Compiler, opts reduce.Options) (bool, error) {
-	q.cheapest = quick(compiler, q.best.Failure)
+	q.cheapest = skipFallback(ctx, quick(compiler, q.best.Failure), q.best)
 	// A stage or a trace may have shown what a plain run does not.
 	if kind := q.best.Failure.Rule.Kind(); kind == oracle.AccessTrace || kind == oracle.WrongCode && q.best.Failure.Pass != "" {
 		if failure, err := checkOne(ctx, q.cheapest, q.best.Case); !opts.Same(failure) {
@@ -173,7 +173,7 @@ func (q *inquiry) reduceQuickly(ctx context.Context, compiler *llvm.Compiler, op
 	if q.best, err = reduce.Reduce(ctx, q.cheapest, q.best, opts); err != nil {
 		return false, err
 	}
-	failure, err := checkOne(ctx, thorough(compiler), q.best.Case)
+	failure, err := checkOne(ctx, q.cheapest.Tuned(true, compiler.Options().Timeout), q.best.Case)
 	if !opts.Same(failure) {
 		return false, err
 	}
