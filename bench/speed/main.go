@@ -13,12 +13,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // bench holds what the measures share.
 type bench struct {
 	dir, memfuzz, llc string
 	count             int
+	time              time.Duration
 }
 
 type measure struct {
@@ -33,6 +35,7 @@ var measures = []measure{
 	{"builtin", "at least 8x bare llc", (*bench).builtIn},
 	{"jobs", "at least 1.8x one job", (*bench).twoJobs},
 	{"memory", "under 300 MB, and level", (*bench).memory},
+	{"learning", "more causes", (*bench).learning},
 }
 
 func main() {
@@ -40,6 +43,7 @@ func main() {
 	b := new(bench)
 	flag.StringVar(&b.llc, "llc", "llc-22", "the llc to compare with; llvm-stress must be named like it")
 	flag.IntVar(&b.count, "count", 8000, "programs in a campaign")
+	flag.DurationVar(&b.time, "time", time.Minute, "the length of each run that measures learning")
 	only := flag.String("only", "", "measures to take, with commas between (default: all)")
 	flag.Parse()
 	if err := b.takeAll(strings.FieldsFunc(*only, func(r rune) bool { return r == ',' })); err != nil {
