@@ -115,6 +115,9 @@ func appendTraits(traits []string, v *ir.Value) []string {
 	for _, t := range typesOf(v) {
 		add(laneTrait(t))
 		add(lengthTrait(t))
+		if t.IsVector() {
+			add("vector")
+		}
 	}
 	for i, arg := range v.Args {
 		add(operandTrait(v, i, arg))
@@ -219,7 +222,7 @@ func lengthTrait(t ir.Type) string {
 	case n == 1 || n&(n-1) != 0:
 		return "odd-lanes"
 	}
-	return "vector"
+	return ""
 }
 
 func operandTrait(v *ir.Value, i int, arg *ir.Value) string {

@@ -16,7 +16,7 @@ func plainerAccesses(s *survey) []edit {
 		case v.Op == ir.OpAtomicRMW, v.Op == ir.OpCmpXchg:
 			changes = append(changes, updateToLoad, updateToStore, updateToExchange)
 		case v.Op.IsMasked():
-			changes = append(changes, dropMask, dropLength)
+			changes = append(changes, dropMask, dropLength, storeMaskLanes, storeMaskBits, storeAddresses)
 		case v.Op >= ir.OpMemCpy && v.Op <= ir.OpMemSet:
 			changes = append(changes, blockToStore)
 		}
@@ -73,10 +73,36 @@ func updateToExchange(_ *draft, v site) {
 
 func dropMask(_ *draft, v site) {
 	if v.Op.IsStore() {
-		v.replace(v.like(ir.OpStore, ir.Void, v.Args[0], v.Pointer()))
+		v.replace(v.like(ir.OpStore, ir.Void, v.Args[0], v.base()))
 	} else {
-		v.replace(v.like(ir.OpLoad, v.Type, v.Pointer()))
+		v.replace(v.like(ir.OpLoad, v.Type, v.base()))
 	}
+}
+
+// base returns an access's address, or for a gather or scatter the one that its addresses come from.
+func (s site) base() *ir.Value {
+	pointer := s.Pointer()
+	for pointer.Type.IsVector() && pointer.Op == ir.OpGEP {
+		pointer = pointer.Args[0]
+	}
+	return pointer
+}
+
+// storeInstead puts a store of one of its operands in place of a masked access. If the failure
+// stays, it is the operand that was computed wrongly, whichever access used it.
+func (s site) storeInstead(operand *ir.Value) {
+	s.like(ir.OpStore, ir.Void, operand, s.base()).Align = 1
+	s.replace(ir.Zero(s.Type))
+}
+
+func storeAddresses(_ *draft, v site) { v.storeInstead(v.Pointer()) }
+
+func storeMaskLanes(_ *draft, v site) {
+	v.storeInstead(v.convert(v.Mask(), v.Mask().Type.WithLane(ir.I8)))
+}
+
+func storeMaskBits(_ *draft, v site) {
+	v.storeInstead(v.insert(ir.OpBitcast, ir.Int(v.Mask().Type.Lanes()), v.Mask()))
 }
 
 // dropLength turns a VP operation into the masked one with the same addresses.

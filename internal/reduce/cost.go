@@ -75,9 +75,9 @@ func opCost(v *ir.Value) int {
 	case isFoldable(v):
 		return instrCost / 2
 	case op.IsVP(), op == ir.OpCmpXchg:
-		return 2 * instrCost
+		return 3 * instrCost
 	case op.IsMasked(), op == ir.OpAtomicRMW, op >= ir.OpMemCpy && op <= ir.OpMemSet:
-		return instrCost
+		return 2 * instrCost
 	case op == ir.OpZExt, op == ir.OpTrunc, op == ir.OpGEP && v.Elem == ir.I8:
 		return 0
 	case op == ir.OpLoad, op == ir.OpStore, op == ir.OpSExt:

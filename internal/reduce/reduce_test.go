@@ -137,6 +137,19 @@ define i32 @f(ptr %p, i32 %x) {
   ret i32 %old
 }`, "define void @f(ptr %p) {\n  store atomic i8 1, ptr %p release, align 1\n  ret void\n}",
 		func(v *ir.Value) bool { return v.Op != ir.OpLoad && v.Ordering.AtLeast(ir.Release) }},
+	{"a wrong mask needs no masked access", `
+define void @f(ptr %p, i8 %x) {
+  %mask = bitcast i8 %x to <8 x i1>
+  call void @llvm.masked.store.v8i8.p0(<8 x i8> zeroinitializer, ptr %p, i32 1, <8 x i1> %mask)
+  ret void
+}`, `define void @f(ptr %p, i8 %x) {
+  %cast = bitcast i8 %x to <8 x i1>
+  %wide = zext <8 x i1> %cast to <8 x i8>
+  store <8 x i8> %wide, ptr %p, align 1
+  ret void
+}`, func(v *ir.Value) bool {
+		return (v.Op == ir.OpMaskedStore || v.Op == ir.OpZExt) && v.Args[len(v.Args)-1].Op == ir.OpBitcast
+	}},
 	{"a slot is not read before it is written", `
 define void @f(ptr %p, i8 %x) {
   %slot = alloca i8, align 1

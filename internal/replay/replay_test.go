@@ -3,8 +3,8 @@ package replay_test
 import (
 	"errors"
 	"slices"
-	"strings"
 	"testing"
+	"time"
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/fuzz"
@@ -12,6 +12,7 @@ import (
 	"github.com/memfuzz/memfuzz/internal/llvmtest"
 	"github.com/memfuzz/memfuzz/internal/replay"
 	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
 	"github.com/memfuzz/memfuzz/target"
 )
@@ -48,21 +49,24 @@ func TestKnownCasesAreDefinedAndPassTheBuiltInBackend(t *testing.T) {
 }
 
 func TestKnownBugsOfLLVM22StillFail(t *testing.T) {
-	llc := llvmtest.Toolchain(t, 22)
-	for _, bug := range knownBugs(t) {
-		if !slices.ContainsFunc(bug.Bad, func(v string) bool { return strings.HasPrefix(v, "22.") }) {
-			continue
-		}
+	// One toolchain serves all, so that each platform is set up once.
+	tools, err := llvm.Open(t.Context(), llvm.Options{LLC: llvmtest.Toolchain(t, 22), Flags: []string{"-mtriple=x86_64-linux-gnu"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { tools.Close() })
+	bugs := slices.DeleteFunc(slices.Clone(knownBugs(t)), func(b *corpus.KnownBug) bool { return !slices.Contains(b.Bad, tools.Version()) })
+	if len(bugs) == 0 {
+		t.Skipf("no known bug is recorded for LLVM %s", tools.Version())
+	}
+	for _, bug := range bugs {
 		t.Run(bug.Name, func(t *testing.T) {
 			t.Parallel()
-			compiler, err := replay.Open(t.Context(), llc, bug)
+			compiler, err := tools.With(t.Context(), bug.Flags)
 			if err != nil {
 				t.Fatal(err)
 			}
-			defer compiler.Close()
-			if !slices.Contains(bug.Bad, compiler.Version()) {
-				t.Skipf("not recorded for %s", compiler.Version())
-			}
+			compiler = compiler.Tuned(bug.Kind == oracle.AccessTrace || bug.Kind == oracle.MemoryOperand, time.Second)
 			for _, c := range bug.Cases {
 				if found, err := replay.Case(t.Context(), compiler, c); err != nil || found.Failure.Rule.Kind() != bug.Kind {
 					t.Errorf("want %s; got %v, error %v", bug.Kind, found.Failure, err)
