@@ -166,6 +166,30 @@ s/store i32 %same, ptr %q/store volatile i32 %same, ptr %p/; s/store volatile i3
 	}
 }
 
+func TestEveryDriverSurvivesAFault(t *testing.T) {
+	base := open(t, Options{}, x86)
+	seen := map[string]bool{}
+	for _, named := range target.All() {
+		if seen[named.Flags[0]] {
+			continue
+		}
+		seen[named.Flags[0]] = true
+		c, err := base.With(t.Context(), named.Flags)
+		if err != nil {
+			t.Fatal(err)
+		}
+		b := c.newBatch()
+		jobs := []*job{b.newJob(trivialCase()), b.newJob(trivialCase()), b.newJob(trivialCase())}
+		for _, j := range jobs[:2] {
+			j.reference.Runs()[0].Input.Args[0][0].Lo += 4 // now just past the object
+		}
+		if err := b.check(t.Context(), jobs); err != nil {
+			t.Fatal(err)
+		}
+		expect(t, []oracle.Verdict{jobs[0].verdict, jobs[1].verdict, jobs[2].verdict}, "fault", "fault", "pass")
+	}
+}
+
 func TestSkips(t *testing.T) {
 	const store = "define void @g(ptr %p) {\n store i8 1, ptr %p\n ret void\n}\n"
 	const atomic = "define void @f(ptr %p, i32 %v) {\n atomicrmw add ptr %p, i32 %v monotonic\n ret void\n}\n"

@@ -89,9 +89,7 @@ func (e *execution) runAll(ctx context.Context, steps []step) error {
 			return result.Err("the compiled program")
 		}
 		culprit := steps[0]
-		if !e.tracesOnly {
-			e.judgeDeath(culprit, result)
-		}
+		e.judgeDeath(culprit, result)
 		for len(steps) > 0 && steps[0].job == culprit.job {
 			steps = steps[1:]
 		}
@@ -170,6 +168,10 @@ func (e *execution) judge(s step, records []byte) {
 	if f := s.verdict.Failure; f != nil && f.Rule.Kind() == oracle.WrongCode {
 		return
 	}
+	if e.answer.Faulted {
+		e.judgeDeath(s, proc.Result{Signal: syscall.SIGSEGV})
+		return
+	}
 	run := &s.reference.Runs()[s.run]
 	regions := e.answer.Memory[:len(run.Outcome.Memory)]
 	e.memory = e.memory[:0]
@@ -194,6 +196,7 @@ func (e *execution) judge(s step, records []byte) {
 // judgeDeath blames a step for the end of the program, unless the machine or the driver fell short.
 func (e *execution) judgeDeath(s step, result proc.Result) {
 	switch emulated := !e.platform.native; {
+	case e.tracesOnly: // the host has run it to its end
 	case result.Exceeded == proc.TimeLimit:
 		s.fail(s.reference.JudgeMachine(s.run, oracle.Observation{NeverEnded: true}))
 	case result.Exit == driver.LackingStatus:

@@ -73,6 +73,8 @@ type Answer struct {
 	Memory []Region
 	// Stray is the address of a byte in a margin that has changed, or 0.
 	Stray uint64
+	// Faulted tells whether the call ended in a segmentation fault, which makes the rest meaningless.
+	Faulted bool
 }
 
 type byteOrder interface {
@@ -92,8 +94,8 @@ func padded(size int) int { return (size + 7) &^ 7 }
 // window returns the size of an object with its margin, in whole words.
 func window(object []byte) int { return min(padded(len(object)+margin), ir.MaxObjectSize) }
 
-// resultSize is never 0, so that every call is answered.
-func (e *Entry) resultSize() int { return 8 * max(1, countSlots(e.result)) }
+// resultSize includes the mailbox's first word, which tells of a fault.
+func (e *Entry) resultSize() int { return 8 + 8*countSlots(e.result) }
 
 func countSlots(double []bool) int {
 	n := len(double)
@@ -149,7 +151,8 @@ func (s *script) command(c command, a, b uint64) {
 }
 
 func (s *script) call(c Call) {
-	s.command(put, mailbox, uint64(8*countSlots(c.Entry.arguments)))
+	s.command(put, mailbox, uint64(8+8*countSlots(c.Entry.arguments)))
+	s.text = s.order.AppendUint64(s.text, 0)
 	double := c.Entry.arguments
 	for _, words := range c.Input.Args {
 		for _, word := range words {
@@ -194,8 +197,8 @@ func (s *script) call(c Call) {
 // Read decodes the AnswerSize bytes that the driver wrote for c. It reuses a's slices, and refers to output.
 func (a *Answer) Read(l ir.Layout, c Call, output []byte) {
 	order := orderOf(l)
-	*a = Answer{Result: a.Result[:0], Memory: a.Memory[:0]}
-	slots := output
+	*a = Answer{Result: a.Result[:0], Memory: a.Memory[:0], Faulted: order.Uint64(output) != 0}
+	slots := output[8:]
 	for _, double := range c.Entry.result {
 		word := ir.U128(order.Uint64(slots))
 		if slots = slots[8:]; double {

@@ -6,16 +6,26 @@ module asm ".text"
 
 @script = internal global [{{.MaxChunk}} x i8] zeroinitializer, align 16
 @answers = internal global [{{.MaxChunk}} x i8] zeroinitializer, align 16
+@script.end = internal global {{$w}} 0
+@after.call = internal global {{$w}} 0
+
+{{/* The handler never returns, so it asks for SA_NODEFER. x86-64 insists on SA_RESTORER too. */}}
+{{$mips := eq .Arch "mips" "mips64"}}
+{{if $mips}}
+@action = internal global { i32, void ()*, [4 x i64] } { i32 u0x40000000, void ()* @faulted, [4 x i64] zeroinitializer }
+{{else}}
+@action = internal global { void ()*, {{$w}}, [4 x i64] } { void ()* @faulted, {{$w}} u0x4{{if eq .Arch "x86_64"}}4{{else}}0{{end}}000000, [4 x i64] zeroinitializer }
+{{end}}
 
 declare void @memfuzz.mark({{$w}})
 
-define internal {{$w}} @system({{$w}} %number, {{$w}} %a, {{$w}} %b, {{$w}} %c) nounwind {
-  %result = call {{$w}} asm sideeffect "{{.System.Asm}}", "{{.System.Constraints}},~{memory}"({{$w}} %number, {{$w}} %a, {{$w}} %b, {{$w}} %c)
+define internal {{$w}} @system({{$w}} %number, {{$w}} %a, {{$w}} %b, {{$w}} %c, {{$w}} %d) nounwind {
+  %result = call {{$w}} asm sideeffect "{{.System.Asm}}", "{{.System.Constraints}},~{memory}"({{$w}} %number, {{$w}} %a, {{$w}} %b, {{$w}} %c, {{$w}} %d)
   ret {{$w}} %result
 }
 
 define internal void @exit({{$w}} %status) nounwind {
-  call {{$w}} @system({{$w}} {{.System.Exit}}, {{$w}} %status, {{$w}} 0, {{$w}} 0)
+  call {{$w}} @system({{$w}} {{.System.Exit}}, {{$w}} %status, {{$w}} 0, {{$w}} 0, {{$w}} 0)
   unreachable
 }
 
@@ -35,7 +45,7 @@ test:
   br i1 %all, label %return, label %more
 more:
   %at = add {{$w}} %start, %done
-  %moved = call {{$w}} @system({{$w}} %number, {{$w}} %file, {{$w}} %at, {{$w}} %left)
+  %moved = call {{$w}} @system({{$w}} %number, {{$w}} %file, {{$w}} %at, {{$w}} %left, {{$w}} 0)
   %next = add {{$w}} %done, %moved
   %some = icmp sgt {{$w}} %moved, 0
   br i1 %some, label %test, label %end
@@ -116,8 +126,9 @@ get:
   %past.answer = add {{$w}} %out, %padded
   br label %test
 call:
+  store volatile {{$w}} %past, {{$w}}* @after.call
   %caller = inttoptr {{$w}} %a to void ({{$w}}, i64*)*
-  call void %caller({{$w}} %b, i64* inttoptr ({{$w}} {{.Mailbox}} to i64*))
+  call void %caller({{$w}} %b, i64* inttoptr ({{$w}} {{add .Mailbox 8}} to i64*))
   br label %test
 mark:
   call void @memfuzz.mark({{$w}} %a)
@@ -130,19 +141,39 @@ return:
   ret void
 }
 
-define void @_start() nounwind "stackrealign" "no-jump-tables"="true" {
+; Obeys the script from start on.
+define internal void @serve({{$w}} %start) nounwind {
 entry:
-{{- range .Guards}}
-  call {{$w}} @system({{$w}} {{$.System.Protect}}, {{$w}} {{.Start}}, {{$w}} {{.Size}}, {{$w}} 0)
-{{- end}}
   %script = ptrtoint [{{.MaxChunk}} x i8]* @script to {{$w}}
   %answers = ptrtoint [{{.MaxChunk}} x i8]* @answers to {{$w}}
   br label %chunk
 chunk:
+  %from = phi {{$w}} [%start, %entry], [%script, %chunk]
+  %end = load volatile {{$w}}, {{$w}}* @script.end
+  call void @obey({{$w}} %from, {{$w}} %end, {{$w}} %answers)
   call void @transfer({{$w}} {{.System.Read}}, {{$w}} 0, {{$w}} %script, {{$w}} 4)
   %size = call {{$w}} @field({{$w}} %script, {{$w}} 0)
   call void @transfer({{$w}} {{.System.Read}}, {{$w}} 0, {{$w}} %script, {{$w}} %size)
-  %end = add {{$w}} %script, %size
-  call void @obey({{$w}} %script, {{$w}} %end, {{$w}} %answers)
+  %next.end = add {{$w}} %script, %size
+  store volatile {{$w}} %next.end, {{$w}}* @script.end
   br label %chunk
+}
+
+; Notes a segmentation fault, and goes on as if the call had returned: starting an emulator
+; again would cost as much as compiling ten functions. Any other signal ends the program.
+define internal void @faulted() nounwind "stackrealign" {
+  store volatile i64 1, i64* inttoptr ({{$w}} {{.Mailbox}} to i64*)
+  %next = load volatile {{$w}}, {{$w}}* @after.call
+  call void @serve({{$w}} %next)
+  unreachable
+}
+
+define void @_start() nounwind "stackrealign" {
+{{- range .Guards}}
+  call {{$w}} @system({{$w}} {{$.System.Protect}}, {{$w}} {{.Start}}, {{$w}} {{.Size}}, {{$w}} 0, {{$w}} 0)
+{{- end}}
+  %action = ptrtoint { {{if $mips}}i32, void ()*{{else}}void ()*, {{$w}}{{end}}, [4 x i64] }* @action to {{$w}}
+  call {{$w}} @system({{$w}} {{.System.SigAction}}, {{$w}} 11, {{$w}} %action, {{$w}} 0, {{$w}} {{if $mips}}16{{else}}8{{end}})
+  call void @serve({{$w}} 0)
+  unreachable
 }
