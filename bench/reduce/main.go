@@ -3,7 +3,8 @@
 //
 //	go run ./bench/reduce [-run REGEXP] [-llvm-reduce ""] [-llvm-reduce-limit 60s]
 //
-// Times are by the clock, and memfuzz's include the replay and the blame. The exit status is 1 if
+// Times are by the clock, and memfuzz's include the replay and the blame. llvm-reduce starts a process
+// for each candidate, which sets up the driver anew as `memfuzz check` would. The exit status is 1 if
 // a case ends more than two instructions above its own size or the median is not under 5 s.
 package main
 
