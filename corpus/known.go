@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/internal/lit"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -38,8 +39,8 @@ type KnownBug struct {
 	passes     []string // one of these is blamed; empty if it does not matter
 	message    string   // is part of what the compiler prints
 	arches     []string
-	shapes     []Shape // each is enough for a match
-	incidental Shape   // may be present as well
+	shapes     []fingerprint.Shape // each is enough for a match
+	incidental fingerprint.Shape   // may be present as well
 }
 
 //go:embed known/*.ll
@@ -100,9 +101,9 @@ func parseKnown(name string, src []byte) (*KnownBug, error) {
 	stated := len(bug.shapes) > 0
 	for _, c := range bug.Cases {
 		if stated {
-			bug.incidental = append(bug.incidental, ShapeOf(c.Func)...)
+			bug.incidental = append(bug.incidental, fingerprint.ShapeOf(c.Func)...)
 		} else {
-			bug.shapes = append(bug.shapes, ShapeOf(c.Func))
+			bug.shapes = append(bug.shapes, fingerprint.ShapeOf(c.Func))
 		}
 	}
 	return bug, nil
@@ -135,7 +136,7 @@ func (b *KnownBug) setHeader(key, value string) {
 	case "Architectures":
 		b.arches = strings.Fields(value)
 	case "Shape":
-		b.shapes = append(b.shapes, newShape(strings.Fields(value)))
+		b.shapes = append(b.shapes, fingerprint.ParseShape(value))
 	case "Varies":
 		b.incidental = append(b.incidental, strings.Fields(value)...)
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
@@ -48,14 +49,14 @@ func backend(arch string) string {
 func (b *KnownBug) fitsFailure(f *Finding) bool {
 	// A finding that was not reduced was not blamed either.
 	unblamed := f.Blame.Pass == "" && f.Unreduced == ""
-	return (b.rule == "" || Symptom(&oracle.Failure{Rule: b.rule}) == Symptom(&oracle.Failure{Rule: f.Rule})) &&
-		(len(b.passes) == 0 || unblamed || slices.Contains(b.passes, cmp.Or(f.Blame.Pass, InstructionSelection))) &&
+	return (b.rule == "" || fingerprint.Symptom(&oracle.Failure{Rule: b.rule}) == fingerprint.Symptom(&oracle.Failure{Rule: f.Rule})) &&
+		(len(b.passes) == 0 || unblamed || slices.Contains(b.passes, cmp.Or(f.Blame.Pass, fingerprint.InstructionSelection))) &&
 		strings.Contains(f.Detail+"\n"+f.Log, b.message)
 }
 
-func (b *KnownBug) fitsShape(s Shape) bool {
-	return slices.ContainsFunc(b.shapes, func(needed Shape) bool {
-		return s.Covers(needed) && (slices.Contains(b.incidental, "any") || slices.Concat(needed, b.incidental, commonTraits).Covers(s.Core()))
+func (b *KnownBug) fitsShape(s fingerprint.Shape) bool {
+	return slices.ContainsFunc(b.shapes, func(needed fingerprint.Shape) bool {
+		return s.Covers(needed) && (slices.Contains(b.incidental, "any") || s.Within(slices.Concat(needed, b.incidental)))
 	})
 }
 

@@ -11,18 +11,6 @@ import (
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
-func TestCrashSymptoms(t *testing.T) {
-	for _, test := range []struct{ detail, want string }{
-		{"Cannot select: X86ISD::PSHUFB", "Cannot select: X86ISD::PSHUFB"},
-		{"node t17 of @f3 has type <3 x i24>, not i32\nt1 = entry", "node _ of _ has type _, not _"},
-		{"index out of range [4] with length 0x2f", "index out of range [_] with length _"},
-	} {
-		if got := corpus.Symptom(&oracle.Failure{Rule: oracle.CompilerCrash, Detail: test.detail}); got != "crash: "+test.want {
-			t.Errorf("%q gives %q, want %q", test.detail, got, test.want)
-		}
-	}
-}
-
 const (
 	holeInRun = `define i8 @f(ptr %p) {
   %a = getelementptr i8, ptr %p, i64 9

@@ -44,13 +44,14 @@ func Case(ctx context.Context, compiler *llvm.Compiler, c ir.Case) (reduce.Faili
 		return reduce.Failing{}, err
 	}
 	verdicts, err := compiler.Check(ctx, []ir.Case{c})
-	switch {
-	case err != nil:
+	if err != nil {
 		return reduce.Failing{}, err
-	case verdicts[0].Failure != nil:
-		return reduce.Failing{Case: c, Failure: verdicts[0].Failure}, nil
-	case verdicts[0].Skip != "":
-		return reduce.Failing{}, fmt.Errorf("skipped: %s", verdicts[0].Skip)
 	}
-	return reduce.Failing{}, ErrPasses
+	switch v := verdicts[0]; {
+	case v.Skip != "":
+		return reduce.Failing{}, fmt.Errorf("skipped: %s", v.Skip)
+	case v.Failure == nil:
+		return reduce.Failing{}, ErrPasses
+	}
+	return reduce.Failing{Case: c, Failure: verdicts[0].Failure}, nil
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
@@ -120,7 +121,7 @@ func (e *experiment) bisect(ctx context.Context) (pass, flag string, onMIR bool)
 	case first < 0 || first >= len(steps) || ctx.Err() != nil:
 		return "", "", false
 	case first == selectorStep:
-		return corpus.InstructionSelection, limit(first), false
+		return fingerprint.InstructionSelection, limit(first), false
 	}
 	return steps[first], limit(first), first > selectorStep && !strings.Contains(steps[first], " ")
 }

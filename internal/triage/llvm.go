@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -76,7 +77,7 @@ func (e *experiment) control(ctx context.Context, flags []string) corpus.Control
 		return ""
 	case v.Failure == nil:
 		return corpus.ControlRight
-	case corpus.Symptom(v.Failure) == corpus.Symptom(e.Failure):
+	case fingerprint.Symptom(v.Failure) == fingerprint.Symptom(e.Failure):
 		return corpus.ControlWrong
 	}
 	return ""
@@ -187,7 +188,7 @@ func (t *Triager) failOnBaseline(ctx context.Context, s Subject, failures []Fail
 	}
 	verdicts, err := baseline.Check(ctx, cases)
 	for i, v := range verdicts {
-		fails[i] = v.Failure != nil && corpus.Symptom(v.Failure) == corpus.Symptom(failures[i].Failure)
+		fails[i] = v.Failure != nil && fingerprint.Symptom(v.Failure) == fingerprint.Symptom(failures[i].Failure)
 	}
 	return fails, err
 }

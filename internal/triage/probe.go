@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/llvm"
@@ -46,7 +46,7 @@ func (t *Triager) probe(ctx context.Context, s Subject, queue []*pending) error 
 		if h.trigger == "" {
 			return ir.Case{}, false
 		}
-		return reduce.Without(h.Failing, s.Target(), func(v *ir.Value) bool { return corpus.HasTrait(v, h.trigger) })
+		return reduce.Without(h.Failing, s.Target(), func(v *ir.Value) bool { return fingerprint.HasTrait(v, h.trigger) })
 	})
 }
 
@@ -77,12 +77,12 @@ func (t *Triager) hypotheses(queue []*pending) []hypothesis {
 
 // rarestTrait returns the trait that the fewest instructions of f have: removing those
 // disturbs the least else.
-func rarestTrait(f *ir.Func, traits corpus.Shape) string {
+func rarestTrait(f *ir.Func, traits fingerprint.Shape) string {
 	rarest, fewest := "", 0
 	for _, trait := range traits {
 		n := 0
 		for v := range f.Instrs() {
-			if corpus.HasTrait(v, trait) {
+			if fingerprint.HasTrait(v, trait) {
 				n++
 			}
 		}

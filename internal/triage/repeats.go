@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -29,22 +30,22 @@ type group struct {
 // A cause is what full triage has shown of one signature.
 type cause struct {
 	signature string
-	pass      string       // as the subject names it in a failure; empty if it does not
-	cure      string       // the llc switch
-	needs     corpus.Shape // traits that every sample had, both before and after reduction
+	pass      string            // as the subject names it in a failure; empty if it does not
+	cure      string            // the llc switch
+	needs     fingerprint.Shape // traits that every sample had, both before and after reduction
 	samples   []sample
 	repeats   sampler
 }
 
 type sample struct {
-	shape corpus.Shape
+	shape fingerprint.Shape
 	size  int
 }
 
 // resembles reports whether f is as small as a sample of c and has its shape.
 func (c *cause) resembles(f *ir.Func) bool {
 	const slack = 2
-	shape, size := corpus.ShapeOf(f).Core(), reduce.Size(f)
+	shape, size := fingerprint.ShapeOf(f).Core(), reduce.Size(f)
 	return slices.ContainsFunc(c.samples, func(s sample) bool { return size <= s.size+slack && slices.Equal(s.shape, shape) })
 }
 
@@ -68,7 +69,7 @@ func unexplainedGap(taken int) int { return taken - 3 }
 type pending struct {
 	Failing
 	group     *group
-	shape     corpus.Shape
+	shape     fingerprint.Shape
 	explained map[*cause]bool // for the causes that it has been tested against
 }
 
@@ -113,8 +114,8 @@ func (t *Triager) enqueue(ctx context.Context, s Subject, failures []Failing) ([
 	defer t.mu.Unlock()
 	queue := make([]*pending, len(failures))
 	for i, f := range failures {
-		shape := corpus.ShapeOf(f.Case.Func)
-		key := groupKey{subject: s.Name(), symptom: corpus.Symptom(f.Failure), preExisting: preExisting[i]}
+		shape := fingerprint.ShapeOf(f.Case.Func)
+		key := groupKey{subject: s.Name(), symptom: fingerprint.Symptom(f.Failure), preExisting: preExisting[i]}
 		if t.opts.NoReduce {
 			key.family = shape.Family().String() + f.Failure.Pass
 		}
@@ -145,7 +146,7 @@ func (t *Triager) attribute(p *pending) (suspect *cause, explained, sampled bool
 func (t *Triager) learn(p *pending, q *inquiry, f *corpus.Finding) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	g, shape := p.group, corpus.ShapeOf(q.best.Case.Func).Core()
+	g, shape := p.group, fingerprint.ShapeOf(q.best.Case.Func).Core()
 	i := slices.IndexFunc(g.causes, func(c *cause) bool { return c.signature == f.Signature })
 	if i < 0 {
 		// Where there was one surprise there may be more.

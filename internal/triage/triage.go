@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/llvm"
@@ -183,9 +184,9 @@ func (q *inquiry) reduceQuickly(ctx context.Context, compiler *llvm.Compiler, op
 
 // sameAs returns the test of whether a failure, which may be nil, is the given one.
 func sameAs(want *oracle.Failure) func(*oracle.Failure) bool {
-	symptom := corpus.Symptom(want)
+	symptom := fingerprint.Symptom(want)
 	return func(got *oracle.Failure) bool {
-		return got != nil && corpus.Symptom(got) == symptom && (got.Pass == want.Pass || got.Pass == "" || want.Pass == "")
+		return got != nil && fingerprint.Symptom(got) == symptom && (got.Pass == want.Pass || got.Pass == "" || want.Pass == "")
 	}
 }
 

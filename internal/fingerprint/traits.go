@@ -1,85 +1,10 @@
-package corpus
+package fingerprint
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/ir"
-)
-
-// Shape is a sorted set of traits: the features of a program that could select one path through
-// a compiler over another. Widths, offsets, constants and ordinary arithmetic are not traits.
-// The reducer removes every trait that it can, so those of a reduced program are needed.
-type Shape []string
-
-// Traits that nearly every program has. They tell small programs apart, but trigger nothing alone.
-const (
-	traitLoad   = "load"
-	traitStores = "three-stores"
-)
-
-// ShapeOf returns the traits of f and of the functions that it calls.
-func ShapeOf(f *ir.Func) Shape {
-	funcs, _ := f.Uses()
-	var traits []string
-	stores := 0
-	for _, f := range funcs {
-		for v := range f.Instrs() {
-			traits = appendTraits(traits, v)
-			if v.Op == ir.OpLoad {
-				traits = append(traits, traitLoad)
-			}
-			if v.Op == ir.OpStore {
-				stores++
-			}
-		}
-	}
-	if stores >= 3 {
-		traits = append(traits, traitStores)
-	}
-	return newShape(traits)
-}
-
-func newShape(traits []string) Shape {
-	slices.Sort(traits)
-	return slices.Compact(traits)
-}
-
-func (s Shape) String() string { return strings.Join(s, " ") }
-
-// Covers reports whether s has all the traits of other.
-func (s Shape) Covers(other Shape) bool {
-	return !slices.ContainsFunc(other, func(trait string) bool { return !slices.Contains(s, trait) })
-}
-
-// Common returns the traits that both s and other have.
-func (s Shape) Common(other Shape) Shape {
-	return slices.DeleteFunc(slices.Clone(s), func(trait string) bool { return !slices.Contains(other, trait) })
-}
-
-// Core returns the traits that say most about a cause. Reduction often cannot remove the others,
-// because they steer scheduling or register allocation, or follow from a stronger trait.
-func (s Shape) Core() Shape {
-	core := slices.DeleteFunc(slices.Clone(s), func(trait string) bool {
-		return slices.Contains(commonTraits, trait) ||
-			len(s.Common(outshoneBy[trait])) > 0 ||
-			(trait == "vector" || trait == "bool") && slices.ContainsFunc(s, isMaskedTrait)
-	})
-	if len(core) == 0 {
-		return s.Common(Shape{traitLoad, traitStores, "global"})
-	}
-	return core
-}
-
-var (
-	commonTraits = Shape{traitLoad, traitStores, "global", "negative-offset", "shufflevector"}
-	outshoneBy   = map[string]Shape{
-		"i128":      {"odd-width", "bool"},
-		"odd-width": {"bool", "variable-lane"},
-		"select":    {"variable-lane"},
-		"float":     {"half", "bfloat"},
-		"vector":    {"odd-lanes", "scalable"},
-	}
 )
 
 // HasTrait reports whether the instruction v by itself gives a program that trait.

@@ -1,0 +1,36 @@
+package fingerprint_test
+
+import (
+	"testing"
+
+	"github.com/memfuzz/memfuzz/internal/fingerprint"
+	"github.com/memfuzz/memfuzz/internal/irtest"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+func TestCrashSymptoms(t *testing.T) {
+	for _, test := range []struct{ detail, want string }{
+		{"Cannot select: X86ISD::PSHUFB", "Cannot select: X86ISD::PSHUFB"},
+		{"node t17 of @f3 has type <3 x i24>, not i32\nt1 = entry", "node _ of _ has type _, not _"},
+		{"index out of range [4] with length 0x2f", "index out of range [_] with length _"},
+	} {
+		if got := fingerprint.Symptom(&oracle.Failure{Rule: oracle.CompilerCrash, Detail: test.detail}); got != "crash: "+test.want {
+			t.Errorf("%q gives %q, want %q", test.detail, got, test.want)
+		}
+	}
+}
+
+func TestShapes(t *testing.T) {
+	for _, test := range []struct{ body, shape, core string }{
+		{"%v = load i32, ptr %p\n%w = xor i32 %v, 5\nstore i32 %w, ptr %p", "load", "load"},
+		{"%a = getelementptr i8, ptr %p, i64 -4\n%v = load volatile i8, ptr %a", "load negative-offset volatile", "volatile"},
+		{"%a = getelementptr i8, ptr %p, i64 %x\nstore i8 undef, ptr %a", "undef variable-index", "undef variable-index"},
+		{"%v = atomicrmw umin ptr %p, i128 1 acquire", "acquire atomicrmw i128 min-max", "acquire atomicrmw i128 min-max"},
+		{"store <3 x i24> zeroinitializer, ptr %p\nstore i128 0, ptr %p", "i128 odd-lanes odd-width vector", "odd-lanes odd-width"},
+	} {
+		shape := fingerprint.ShapeOf(irtest.Func(t, "define void @f(ptr %p, i64 %x) {\n"+test.body+"\nret void\n}"))
+		if shape.String() != test.shape || shape.Core().String() != test.core {
+			t.Errorf("%s\nhas the shape %q with the core %q, want %q and %q", test.body, shape, shape.Core(), test.shape, test.core)
+		}
+	}
+}
