@@ -43,7 +43,9 @@ var (
 	format1Run = &Run{
 		Format: 1, ID: "night", Title: "LLVM", Command: []string{"memfuzz", "run"}, Seed: 1<<64 - 1, Shard: Shard{1, 2},
 		Started: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Seconds: 1.5,
-		Counts: []Count{{"aarch64-gisel", "chains", Tally{10, 9, map[string]int{"fell back": 1}, map[string]int{"merge": 4}, map[string]int{"merge": 3}}}},
+		Counts: []Count{{"aarch64-gisel", "chains", Tally{
+			Programs: 10, Checked: 9, Skipped: map[string]int{"fell back": 1}, Probed: map[string]int{"merge": 4}, Changed: map[string]int{"merge": 3},
+		}}},
 		Hits:   map[string]int{format1Finding.Signature: 5}, Errors: []string{"an error"}, Notices: []string{"a notice"},
 		State: json.RawMessage(`"opaque"`),
 	}

@@ -48,6 +48,8 @@ type Tally struct {
 	Programs int            `json:"programs"`
 	Checked  int            `json:"checked"`
 	Skipped  map[string]int `json:"skipped,omitempty"` // by reason
+	// Unchecked counts, by reason, the further checks that could not be applied to a program that got the others.
+	Unchecked map[string]int `json:"unchecked,omitempty"`
 	// Probed counts, by transform, the programs on which its effect was looked at; Changed, those on which it had one.
 	Probed  map[string]int `json:"probed,omitempty"`
 	Changed map[string]int `json:"changed,omitempty"`
@@ -58,6 +60,7 @@ func (t *Tally) Add(other Tally) {
 	t.Programs += other.Programs
 	t.Checked += other.Checked
 	t.Skipped = addCounts(t.Skipped, other.Skipped)
+	t.Unchecked = addCounts(t.Unchecked, other.Unchecked)
 	t.Probed = addCounts(t.Probed, other.Probed)
 	t.Changed = addCounts(t.Changed, other.Changed)
 }

@@ -16,6 +16,9 @@ func (b *batch) checkFurther(ctx context.Context, jobs []*job) error {
 	if len(sample) == 0 {
 		return nil
 	}
+	if err := b.checkMachineIR(ctx, sample); err != nil {
+		return err
+	}
 	return b.probeStoreMerging(ctx, sample)
 }
 

@@ -19,8 +19,6 @@ type File struct {
 // Selection method what remains readable once instructions are selected.
 type Listing struct {
 	Name string
-	// FellBack tells that GlobalISel gave the function up.
-	FellBack bool
 
 	// sections holds the entries of each list, such as "stack", on one line each.
 	sections map[string][]string
@@ -65,8 +63,6 @@ func splitListing(document string, line int) *Listing {
 		switch key, value, _ = strings.Cut(text, ":"); key {
 		case "name":
 			l.Name = unquoteYAML(strings.TrimSpace(value))
-		case "failedISel":
-			l.FellBack = strings.TrimSpace(value) == "true"
 		case "body":
 			l.body, l.bodyLine = document, line
 			return l

@@ -14,8 +14,9 @@ const lastReleaseWithForwardSize = 18
 
 // Audit checks the memory operands that instruction selection left in the reference's own function.
 // The target's instructions cannot be run, so an operand is held against what the IR did: the address that
-// its base had, and the bytes touched there. Audit also returns how many operands it could so tie to an address.
-func (r *Reference) Audit(selected *mir.Selection) (failure *Failure, tied int) {
+// its base had, and the bytes touched there. Audit also counts the operands that it could not so tie to an address,
+// leaving out those for the compiler's own memory, such as spill slots and constant pools.
+func (r *Reference) Audit(selected *mir.Selection) (failure *Failure, untied int) {
 	a := selectionAudit{selected: selected, tied: make([]bool, len(selected.Claims))}
 	for i := range r.runs {
 		a.start(&r.runs[i])
@@ -27,12 +28,12 @@ func (r *Reference) Audit(selected *mir.Selection) (failure *Failure, tied int) 
 			break
 		}
 	}
-	for _, ok := range a.tied {
-		if ok {
-			tied++
+	for i, c := range selected.Claims {
+		if ownMemory := c.Ptr.Base == nil && (c.Ptr.Kind == memop.StackSlot || c.Ptr.Kind == memop.ConstantPool); !a.tied[i] && !ownMemory {
+			untied++
 		}
 	}
-	return failure, tied
+	return failure, untied
 }
 
 type selectionAudit struct {

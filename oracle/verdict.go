@@ -75,6 +75,8 @@ type Verdict struct {
 	Skip string
 	// SkipDetail adds what is particular to this case, such as the line.
 	SkipDetail string
+	// Unchecked says which of the further checks could not be applied, and why, without names or numbers.
+	Unchecked []string
 	// Probed lists the transforms whose effect on this case was looked at; Changed, those that had one.
 	Probed, Changed []string
 	// Fingerprint is equal for cases whose compiled code makes the same kinds of access; 0 if unknown.

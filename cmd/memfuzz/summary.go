@@ -80,14 +80,8 @@ func printSummary(w io.Writer, s campaign.Summary, out string) {
 	fmt.Fprintf(w, "\n%s in %s: %d checked, %d skipped\n",
 		plural(s.Programs, "program"), s.Elapsed.Round(100*time.Millisecond), s.Checked, s.Programs-s.Checked)
 	printChanges(w, s)
-	if len(s.Skipped) > 0 {
-		fmt.Fprintln(w, "\nskipped")
-	}
-	reasons := slices.Sorted(maps.Keys(s.Skipped))
-	slices.SortStableFunc(reasons, func(a, b string) int { return s.Skipped[b] - s.Skipped[a] })
-	for _, reason := range reasons {
-		fmt.Fprintf(w, "%8d  %s\n", s.Skipped[reason], printable(reason))
-	}
+	printReasons(w, "skipped", s.Skipped)
+	printReasons(w, "checked by running, but not as", s.Unchecked)
 	if len(s.Findings) == 0 {
 		fmt.Fprintln(w, "\nno findings")
 	} else {
@@ -101,6 +95,17 @@ func printSummary(w io.Writer, s campaign.Summary, out string) {
 	}
 	if out != "" {
 		fmt.Fprintf(w, "report: %s\n", printable(filepath.Join(out, "index.html")))
+	}
+}
+
+func printReasons(w io.Writer, heading string, counts map[string]int) {
+	if len(counts) > 0 {
+		fmt.Fprintf(w, "\n%s\n", heading)
+	}
+	reasons := slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(reasons, func(a, b string) int { return counts[b] - counts[a] })
+	for _, reason := range reasons {
+		fmt.Fprintf(w, "%8d  %s\n", counts[reason], printable(reason))
 	}
 }
 

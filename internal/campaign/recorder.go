@@ -102,6 +102,7 @@ func (r *Recorder) count(configuration string, entries []entry, state func() jso
 		} else {
 			tally.Skipped = increment(tally.Skipped, e.verdict.Skip)
 		}
+		tally.Unchecked = increment(tally.Unchecked, e.verdict.Unchecked...)
 		tally.Probed = increment(tally.Probed, e.verdict.Probed...)
 		tally.Changed = increment(tally.Changed, e.verdict.Changed...)
 		increment(r.run.Hits, e.signatures...)

@@ -1,0 +1,28 @@
+package llvm
+
+import (
+	"context"
+
+	"github.com/memfuzz/memfuzz/mir"
+)
+
+// afterSelection is the first stop that both selectors have behind them.
+const afterSelection = "finalize-isel"
+
+// auditSelection checks what the memory operands promise once instructions are selected. Later passes
+// trust them, so a false one is a finding even while the values are right.
+func (b *batch) auditSelection(ctx context.Context, jobs []*job, sources preparedSources) error {
+	// Any other failure outranks what the audit can find.
+	jobs = filter(jobs, func(j *job) bool { return j.verdict.Failure == nil })
+	return b.eachListing(ctx, jobs, afterSelection, sources, func(j *job, listing *mir.Listing, source *preparedSource) {
+		selected, err := listing.Selection(source.fn, b.target.Layout)
+		if err != nil {
+			j.leaveUnchecked(afterSelection, "a memory operand cannot be read")
+			return
+		}
+		found, untied := source.reference.Audit(selected)
+		if j.fail(found); found == nil && untied > 0 {
+			j.leaveUnchecked(afterSelection, "some memory operands cannot be tied to an address")
+		}
+	})
+}

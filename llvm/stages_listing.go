@@ -1,0 +1,140 @@
+package llvm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/mir"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// preparedSource is a job's function as llc's IR passes left it. Memory operands name its values,
+// so it is the standard for the machine IR; execution holds it to the original.
+type preparedSource struct {
+	fn        *ir.Func
+	reference *oracle.Reference
+	unusable  string // why there is no reference
+}
+
+// preparedSources keeps each job's, since every stage of the pipeline prints the same.
+type preparedSources map[*job]*preparedSource
+
+// checkMachineIR applies the checks that read what llc prints between its passes.
+func (b *batch) checkMachineIR(ctx context.Context, jobs []*job) error {
+	sources := preparedSources{}
+	if err := b.checkStages(ctx, jobs, sources); err != nil {
+		return err
+	}
+	return b.auditSelection(ctx, jobs, sources)
+}
+
+// leaveUnchecked counts a skip of the check after one stage. The job's other checks stand.
+func (j *job) leaveUnchecked(stage, reason string) {
+	j.verdict.Unchecked = append(j.verdict.Unchecked, "MIR after "+stage+": "+reason)
+}
+
+// eachListing stops llc after a stage, and calls check for each job whose machine IR can be held to a source.
+func (b *batch) eachListing(ctx context.Context, jobs []*job, stage string, sources preparedSources, check func(*job, *mir.Listing, *preparedSource)) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	file, err := b.printAfter(ctx, jobs, stage)
+	if err != nil {
+		return err
+	}
+	b.prepareSources(jobs, file, sources)
+	listings := map[string]*mir.Listing{}
+	for _, listing := range file.Listings {
+		listings[listing.Name] = listing
+	}
+	for _, j := range jobs {
+		switch listing, source := listings[j.fn.Name], sources[j]; {
+		case listing == nil:
+			j.leaveUnchecked(stage, "llc does not print it")
+		case source.reference == nil:
+			j.leaveUnchecked(stage, source.unusable)
+		default:
+			check(j, listing, source)
+		}
+	}
+	return nil
+}
+
+// printAfter returns an empty file if llc fails: a failure under flags that the user did not give is no finding.
+func (b *batch) printAfter(ctx context.Context, jobs []*job, stage string) (*mir.File, error) {
+	// llc prints nothing until it is done, but it has compiled each of these within the timeout.
+	limits := b.limits(jobs)
+	limits.Patience, limits.Startup = b.timeout()+limits.Patience, 10*limits.Startup
+	flags := append(b.Flags(), "-stop-after="+stage, "-simplify-mir")
+	text, result, err := b.tools.runLLC(ctx, b.tools.llc, b.module(jobs), flags, limits)
+	if err != nil {
+		return nil, err
+	}
+	if !result.OK() && isOutsideTrouble(result) {
+		return nil, result.Err(b.tools.llc.name)
+	}
+	if file, err := mir.Split(string(text)); err == nil {
+		return file, nil
+	}
+	return &mir.File{}, nil
+}
+
+// targetFence matches the calls that atomic expansion makes of fences. To one thread, any fence is as good.
+var targetFence = regexp.MustCompile(`(?m)^ *call void @llvm\.(arm\.dmb|ppc\.(sync|lwsync|cfence))\b.*`)
+
+func (b *batch) prepareSources(jobs []*job, file *mir.File, sources preparedSources) {
+	jobs = filter(jobs, func(j *job) bool { return sources[j] == nil })
+	if len(jobs) == 0 || len(file.Listings) == 0 {
+		return
+	}
+	funcs := map[string]*ir.Func{}
+	if module, err := ir.Parse("module", targetFence.ReplaceAll([]byte(file.IR), []byte("fence seq_cst"))); err == nil {
+		for _, c := range module.Cases {
+			funcs[c.Func.Name] = c.Func
+		}
+	}
+	for _, j := range jobs {
+		sources[j] = b.prepareSource(j, funcs[j.fn.Name])
+	}
+}
+
+func (b *batch) prepareSource(j *job, fn *ir.Func) *preparedSource {
+	if fn == nil {
+		return &preparedSource{unusable: "llc's IR passes added intrinsics of the target's, or library calls"}
+	}
+	prepared := ir.Case{Func: fn}
+	for _, run := range j.reference.Runs() {
+		prepared.Inputs = append(prepared.Inputs, run.Input)
+	}
+	reference, err := oracle.NewReference(prepared, b.target)
+	if err != nil || len(reference.Runs()) < len(prepared.Inputs) {
+		j.fail(b.findMisalignment(j, fn))
+	}
+	return &preparedSource{fn, reference, "the oracle cannot run what llc's IR passes made of it"}
+}
+
+// findMisalignment looks for an alignment that an IR pass has invented, which the memory operand would inherit.
+// The prepared function may rightly be undefined in other ways: a part-word atomic reaches outside its object.
+func (b *batch) findMisalignment(j *job, prepared *ir.Func) *oracle.Failure {
+	program, err := oracle.FromIR(prepared, b.target)
+	if err != nil {
+		return nil
+	}
+	for _, run := range j.reference.Runs() {
+		_, err := program.Run(run.Input)
+		undecided, ok := errors.AsType[*oracle.Undecided](err)
+		if !ok || undecided.Access == nil || undecided.At == nil || undecided.At.Op != ir.OpLoad && undecided.At.Op != ir.OpStore {
+			continue
+		}
+		// Only the input's objects lie where they will on a real machine.
+		access, align := *undecided.Access, b.target.Layout.AccessAlign(undecided.At)
+		if _, _, inInput := run.Input.Locate(access.Address); inInput && !undecided.At.AccessType().IsAggregate() && access.Address%uint64(align) != 0 {
+			detail := fmt.Sprintf("llc's IR passes make a %s that claims an alignment of %d", run.Outcome.Describe(access), align)
+			return &oracle.Failure{Rule: oracle.FalseAlignment, Detail: detail, Input: &run.Input, Expected: run.Outcome}
+		}
+	}
+	return nil
+}
