@@ -6,7 +6,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-const maxSteps = 8
+const maxSteps = 6
 
 // plan holds all of a program's randomness. A draw from rapid costs as much as fifty choices
 // and favours small numbers, so each one seeds the dice for a whole part of the program.

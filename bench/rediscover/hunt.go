@@ -1,0 +1,135 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"syscall"
+	"time"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/gen"
+	"github.com/memfuzz/memfuzz/internal/campaign"
+	"github.com/memfuzz/memfuzz/internal/triage"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/llvm"
+)
+
+// inputsPerProgram is what memfuzz run gives a program that goes to llc.
+const inputsPerProgram = 16
+
+// hunt is the campaign for one group of bugs.
+type hunt struct {
+	options
+	group     *group
+	known     []*corpus.KnownBug
+	installed []release
+
+	start    time.Duration
+	found    map[*corpus.KnownBug]time.Duration
+	programs int
+}
+
+// cpuTime returns what this process and its finished children have used.
+func cpuTime() (total time.Duration) {
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var usage syscall.Rusage
+		if err := syscall.Getrusage(who, &usage); err != nil {
+			panic("getrusage: " + err.Error())
+		}
+		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	return total
+}
+
+func (h *hunt) spent() time.Duration { return cpuTime() - h.start }
+
+func (h *hunt) run(ctx context.Context) error {
+	h.start, h.found = cpuTime(), map[*corpus.KnownBug]time.Duration{}
+	compiler, err := llvm.Open(ctx, llvm.Options{LLC: h.group.llc, Flags: h.group.flags})
+	if err != nil {
+		return err
+	}
+	defer compiler.Close()
+	triager := triage.New(triage.Options{Known: h.known})
+	defer triager.Close()
+
+	hunting, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		for ticker := time.Tick(100 * time.Millisecond); hunting.Err() == nil && h.spent() < h.budget; {
+			<-ticker
+		}
+		stop()
+	}()
+	var errs []error
+	recorder := campaign.NewRecorder(corpus.Run{}, nil, func(saved corpus.Saved) {
+		errs = append(errs, h.consider(ctx, saved.Finding))
+		if len(h.found) == len(h.group.bugs) {
+			stop()
+		}
+	})
+	c := campaign.Campaign{
+		Plan:     campaign.Plan{Configs: []gen.Config{{Target: compiler.Target(), Inputs: inputsPerProgram}}, Seed: h.seed},
+		Subjects: []triage.Subject{compiler}, Learn: h.learn, Jobs: 1, Triager: triager, Recorder: recorder,
+	}
+	errs = append(errs, c.Run(hunting), ctx.Err())
+	summary := recorder.Summary()
+	for _, message := range summary.Errors {
+		errs = append(errs, errors.New(message))
+	}
+	for _, saved := range summary.Findings {
+		fmt.Fprintf(h.log, "; %d hits in %d programs: %s\n", saved.Hits, summary.Programs, saved.Signature)
+	}
+	h.programs = summary.Programs
+	return errors.Join(errs...)
+}
+
+// consider credits a finding to each sought bug that it is an instance of.
+func (h *hunt) consider(ctx context.Context, f *corpus.Finding) error {
+	spent := h.spent()
+	fmt.Fprintf(h.log, "; %.1f s: %s\n; %s\n%s\n", spent.Seconds(), f.Signature, f.Detail, f.Reduced)
+	for _, bug := range h.group.bugs {
+		if _, done := h.found[bug]; done || spent > h.budget || !bug.Matches(f) {
+			continue
+		}
+		gone, err := h.goneOnGoodRelease(ctx, bug, f)
+		if err != nil {
+			return err
+		}
+		if gone {
+			h.found[bug] = spent
+		} else {
+			fmt.Fprintf(h.log, "; that is not %s: its good releases fail too\n", bug.Name)
+		}
+	}
+	return nil
+}
+
+// goneOnGoodRelease is true as well if no good release is installed. One that cannot compile
+// the reproducer decides nothing, and neither does one with another bug, so each is tried.
+func (h *hunt) goneOnGoodRelease(ctx context.Context, bug *corpus.KnownBug, f *corpus.Finding) (bool, error) {
+	file, err := ir.Parse(f.Signature, []byte(f.Reduced))
+	if err != nil {
+		return false, err
+	}
+	gone := true
+	for _, good := range among(h.installed, bug.Good) {
+		compiler, err := llvm.Open(ctx, llvm.Options{LLC: good.llc, Flags: h.group.flags, Thorough: true})
+		if err != nil {
+			return false, err
+		}
+		verdicts, err := compiler.Check(ctx, file.Cases[:1])
+		if err := errors.Join(err, compiler.Close()); err != nil {
+			return false, err
+		}
+		if failure := verdicts[0].Failure; failure != nil && failure.Rule.Kind() == bug.Kind {
+			gone = false
+		} else if file.Cases[0].Func.MinRelease() <= compiler.Target().Release {
+			return true, nil
+		}
+	}
+	return gone, nil
+}
