@@ -42,6 +42,7 @@ const (
 type PointerInfo struct {
 	Kind BaseKind
 	// Base is the pointer in the source function; for a stack slot, its alloca.
+	// It is nil where llc names one that the source lacks.
 	Base      *ir.Value
 	Offset    int64
 	AddrSpace int

@@ -10,9 +10,9 @@ import (
 const optional = NonTemporal | Dereferenceable | Invariant | TargetFlag1 | TargetFlag2 | TargetFlag3 | TargetFlag4
 
 // Object returns the pointer from which p's base is derived by offsets and casts alone,
-// or nil if the base is not an IR value.
+// or nil if the base is not a known IR value.
 func (p PointerInfo) Object() *ir.Value {
-	if p.Kind != IRValue {
+	if p.Kind != IRValue || p.Base == nil {
 		return nil
 	}
 	v := p.Base
@@ -22,8 +22,8 @@ func (p PointerInfo) Object() *ir.Value {
 	return v
 }
 
-// SameObject reports whether every operand has an IR base, and all lead to one object.
-func SameObject(operands ...*Operand) bool {
+// sameObject reports whether every operand has an IR base, and all lead to one object.
+func sameObject(operands ...*Operand) bool {
 	first := operands[0].Ptr.Object()
 	return first != nil && !slices.ContainsFunc(operands[1:], func(m *Operand) bool {
 		other := m.Ptr.Object()
@@ -41,7 +41,7 @@ func Merge(size int, parts ...*Operand) Operand {
 		wide.AliasTags = commonTags(wide.AliasTags, part.AliasTags)
 	}
 	// Neighbouring objects, such as two stack slots, have no base in common.
-	if !SameObject(parts...) {
+	if !sameObject(parts...) {
 		wide.Ptr, wide.BaseAlign = PointerInfo{AddrSpace: lowest.Ptr.AddrSpace}, lowest.Align()
 	}
 	return wide

@@ -35,18 +35,19 @@ define void @f(ptr dereferenceable(4) %p, ptr %q) {
 	}
 	all["slot"] = &memop.Operand{BaseAlign: 16, Ptr: memop.PointerInfo{Kind: memop.StackSlot, Base: f.Params[0]}}
 	all["baseless"] = &memop.Operand{BaseAlign: 16}
+	all["unnamed"] = &memop.Operand{BaseAlign: 16, Ptr: memop.PointerInfo{Kind: memop.IRValue}}
 	return all
 }
 
-func TestSameObject(t *testing.T) {
+func TestMergeKeepsABaseOnlyWithinOneObject(t *testing.T) {
 	m := operands(t)
 	for pair, want := range map[[2]string]bool{
 		{"low", "high"}: true, {"global", "global4"}: true,
 		{"low", "other"}: false, {"low", "global"}: false, {"global", "baseless"}: false,
-		{"baseless", "baseless"}: false, {"slot", "slot"}: false,
+		{"baseless", "baseless"}: false, {"slot", "slot"}: false, {"unnamed", "unnamed"}: false,
 	} {
-		if got := memop.SameObject(m[pair[0]], m[pair[1]]); got != want {
-			t.Errorf("SameObject(%s, %s) = %t", pair[0], pair[1], got)
+		if got := memop.Merge(8, m[pair[0]], m[pair[1]]).Ptr; (got.Kind != memop.NoBase) != want {
+			t.Errorf("%s and %s merge at %+v", pair[0], pair[1], got)
 		}
 	}
 }

@@ -81,7 +81,7 @@ var dagMergeFaults = []fault{
 		after(operandMerge, "wide := lowest.At(0, size)", "wide.BaseAlign = max(wide.BaseAlign, size)"),
 	}},
 	{"F16", "a wide access keeps its base although the members lie in different objects", []mutant{
-		replace(operandMerge, "if !SameObject(parts...) {", "if false {"),
+		replace(operandMerge, "if !sameObject(parts...) {", "if false {"),
 	}},
 	{"F17", "a wide load is dereferenceable, or invariant, if any member was", []mutant{
 		keepsFlagOfAny("Dereferenceable"), keepsFlagOfAny("Invariant"),
