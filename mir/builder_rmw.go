@@ -50,13 +50,13 @@ func (b *Builder) AtomicRMWMin(addr, value Reg, m memop.Operand) Reg {
 	return b.AtomicRMW(ir.RMWMin, addr, value, m)
 }
 
-// AtomicRMWUmax is AtomicRMW for the unsigned maximum.
-func (b *Builder) AtomicRMWUmax(addr, value Reg, m memop.Operand) Reg {
+// AtomicRMWUMax is AtomicRMW for the unsigned maximum.
+func (b *Builder) AtomicRMWUMax(addr, value Reg, m memop.Operand) Reg {
 	return b.AtomicRMW(ir.RMWUMax, addr, value, m)
 }
 
-// AtomicRMWUmin is AtomicRMW for the unsigned minimum.
-func (b *Builder) AtomicRMWUmin(addr, value Reg, m memop.Operand) Reg {
+// AtomicRMWUMin is AtomicRMW for the unsigned minimum.
+func (b *Builder) AtomicRMWUMin(addr, value Reg, m memop.Operand) Reg {
 	return b.AtomicRMW(ir.RMWUMin, addr, value, m)
 }
 
@@ -111,8 +111,8 @@ var rmwShorthands = [...]func(*Builder, Reg, Reg, memop.Operand) Reg{
 	ir.RMWXor:      (*Builder).AtomicRMWXor,
 	ir.RMWMax:      (*Builder).AtomicRMWMax,
 	ir.RMWMin:      (*Builder).AtomicRMWMin,
-	ir.RMWUMax:     (*Builder).AtomicRMWUmax,
-	ir.RMWUMin:     (*Builder).AtomicRMWUmin,
+	ir.RMWUMax:     (*Builder).AtomicRMWUMax,
+	ir.RMWUMin:     (*Builder).AtomicRMWUMin,
 	ir.RMWFAdd:     (*Builder).AtomicRMWFAdd,
 	ir.RMWFSub:     (*Builder).AtomicRMWFSub,
 	ir.RMWFMax:     (*Builder).AtomicRMWFMax,

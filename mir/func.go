@@ -79,8 +79,8 @@ type Access struct {
 	Type ir.Type
 }
 
-// NewFunc returns a function without blocks that stands for source.
-func NewFunc(source *ir.Func, t target.Target) *Func {
+// newFunc returns a function without blocks that stands for source.
+func newFunc(source *ir.Func, t target.Target) *Func {
 	return &Func{Source: source, Target: t, regs: make([]register, 0, 2*source.NumValues())}
 }
 

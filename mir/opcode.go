@@ -8,7 +8,7 @@ type Opcode uint8
 
 // The opcodes that the IR lacks or spells differently. The comments give Uses, then other fields.
 const (
-	Argument    Opcode = firstOwnOpcode + iota // Imm counts through the Parts of the parameters
+	Argument    Opcode = firstOwnOpcode + iota // Imm counts through the scalars and vectors in the parameters
 	Constant                                   // Imm
 	ImplicitDef                                // any bits
 	FrameIndex                                 // Imm indexes the Frame
@@ -52,7 +52,7 @@ const (
 
 	Br          // Targets
 	BrCond      // condition, of which the lowest bit counts; Targets for true and false
-	Return      // the Parts of the result
+	Return      // the scalars and vectors in the result
 	Unreachable // none
 	numOpcodes
 

@@ -28,7 +28,7 @@ func (l *Listing) parse(source *ir.Func, t target.Target) (*Func, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := parser{Builder: Builder{Func: NewFunc(source, t)}, scope: names, listing: l, blocks: map[string]*Block{}}
+	p := parser{Builder: Builder{Func: newFunc(source, t)}, scope: names, listing: l, blocks: map[string]*Block{}}
 	p.Func.Frame = names.frame
 	statements := l.statements()
 	// Blocks and registers may be used before the line that defines them.

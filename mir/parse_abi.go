@@ -76,7 +76,7 @@ func (p *parser) incoming(name string, t ir.Type) (Reg, error) {
 		return NoReg, errCallingConvention
 	}
 	param := params[argument]
-	value := p.define(Instr{Op: Argument, Imm: ir.U128(uint64(argument))}, RegisterType(param.Type))
+	value := p.define(Instr{Op: Argument, Imm: ir.U128(uint64(argument))}, registerType(param.Type))
 	if layout := p.Func.Target.Layout; p.registersFor(param.Type) == 2 {
 		value = p.define(Instr{Op: Extract, Imm: ir.U128(uint64(piece * layout.PtrBits))}, layout.IntPtr(), value)
 	}
@@ -133,7 +133,7 @@ func (p *parser) outgoingResult(t ir.Type, regs []Reg) (Reg, error) {
 	case len(regs) == 2:
 		return p.Compute(MergeValues, t, regs...), nil
 	case p.Func.bits(have) == p.Func.bits(t):
-		return p.Cast(RegisterType(t), regs[0]), nil
+		return p.Cast(registerType(t), regs[0]), nil
 	case isScalar(t) && isScalar(have) && have.LaneBits() > t.LaneBits():
 		return p.Resize(ir.OpZExt, t, regs[0]), nil
 	}

@@ -164,7 +164,7 @@ func namesArgument(f *Func, in *Instr) error {
 	params := f.Source.Params
 	// Without an aggregate, parts are parameters.
 	if i := in.Imm.Lo; i < uint64(len(params)) && !slices.ContainsFunc(params[:i+1], isAggregate) {
-		return require(RegisterType(params[i].Type) == f.result(in), "the result must have the argument's type")
+		return require(registerType(params[i].Type) == f.result(in), "the result must have the argument's type")
 	}
 	parts := argumentTypes(f.Source)
 	return require(in.Imm.Lo < uint64(len(parts)) && parts[in.Imm.Lo] == f.result(in), "there is no such argument of the result's type")
@@ -239,6 +239,6 @@ func branches(f *Func, in *Instr) error {
 }
 
 func returns(f *Func, in *Instr) error {
-	return require(slices.EqualFunc(in.Uses, Parts(f.Source.Result), func(r Reg, t ir.Type) bool { return f.Type(r) == t }),
+	return require(slices.EqualFunc(in.Uses, partTypes(f.Source.Result), func(r Reg, t ir.Type) bool { return f.Type(r) == t }),
 		"the operands must be the parts of the function's result")
 }

@@ -16,7 +16,7 @@ const maxParts = 1024
 // Calls, masked and VP operations, scalable vectors, bfloat arithmetic and allocas that are
 // not static give an error that wraps ErrUnsupported.
 func Translate(source *ir.Func, t target.Target) (*Func, error) {
-	f := NewFunc(source, t)
+	f := newFunc(source, t)
 	tr := translator{Builder: Builder{Func: f}, layout: t.Layout, values: make([][]Reg, source.NumValues())}
 	tr.Block = tr.blockFor(source.Blocks[0])
 	tr.arguments()
@@ -56,7 +56,7 @@ func (tr *translator) unsupported(what string) {
 
 // supports reports whether registers can hold a t, and fails the translation if not.
 func (tr *translator) supports(t ir.Type) bool {
-	if t.IsAggregate() && (countParts(t) > maxParts || slices.ContainsFunc(Parts(t), ir.Type.IsScalable)) {
+	if t.IsAggregate() && (countParts(t) > maxParts || slices.ContainsFunc(partTypes(t), ir.Type.IsScalable)) {
 		tr.unsupported("a large or scalable aggregate")
 	} else if t.IsScalable() {
 		tr.unsupported("a scalable vector")
@@ -85,7 +85,7 @@ func (tr *translator) arguments() {
 		if !tr.supports(p.Type) {
 			return
 		}
-		for _, t := range Parts(p.Type) {
+		for _, t := range partTypes(p.Type) {
 			tr.values[p.ID()] = append(tr.values[p.ID()], tr.define(Instr{Op: Argument, Imm: ir.U128(index)}, t))
 			index++
 		}
@@ -102,7 +102,7 @@ func (tr *translator) block(b *ir.Block) {
 		case v.Op.IsTerminator():
 			tr.terminator(b, v)
 		case v.Op == ir.OpPhi:
-			for _, t := range Parts(v.Type) {
+			for _, t := range partTypes(v.Type) {
 				tr.values[v.ID()] = append(tr.values[v.ID()], tr.Compute(Phi, t))
 			}
 		case v.Op.IsPure():
@@ -135,7 +135,7 @@ func (tr *translator) parts(v *ir.Value) []Reg {
 
 // reg returns the register that holds a scalar or vector. A constant is emitted where it is used.
 func (tr *translator) reg(v *ir.Value) Reg {
-	t := RegisterType(v.Type)
+	t := registerType(v.Type)
 	switch v.Op {
 	case ir.OpConst, ir.OpZero:
 		return tr.Constant(t, v.Bits)

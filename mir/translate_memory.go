@@ -57,10 +57,10 @@ func (tr *translator) alloca(v *ir.Value) {
 func isBare(m *memop.Operand) bool { return !m.IsAtomic() && m.AliasTags == nil && m.Ranges == nil }
 
 func (tr *translator) load(v *ir.Value) {
-	addr, m, t := tr.reg(v.Args[0]), memop.Of(v, tr.layout), RegisterType(v.Type)
+	addr, m, t := tr.reg(v.Args[0]), memop.Of(v, tr.layout), registerType(v.Type)
 	switch {
 	case t.IsAggregate():
-		types := Parts(t)
+		types := partTypes(t)
 		for i, offset := range appendOffsets(nil, t, 0, tr.layout) {
 			tr.values[v.ID()] = append(tr.values[v.ID()], tr.LoadFromOffset(types[i], addr, m, offset))
 		}
@@ -100,7 +100,7 @@ func (tr *translator) loadInPieces(t ir.Type, addr Reg, m memop.Operand) Reg {
 }
 
 func (tr *translator) store(v *ir.Value) {
-	addr, m, t := tr.reg(v.Args[1]), memop.Of(v, tr.layout), RegisterType(v.Args[0].Type)
+	addr, m, t := tr.reg(v.Args[1]), memop.Of(v, tr.layout), registerType(v.Args[0].Type)
 	switch {
 	case t.IsAggregate():
 		parts := tr.parts(v.Args[0])

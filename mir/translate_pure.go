@@ -7,7 +7,7 @@ import (
 )
 
 func (tr *translator) pure(v *ir.Value) {
-	t := RegisterType(v.Type)
+	t := registerType(v.Type)
 	switch v.Op {
 	case ir.OpExtractValue:
 		first := firstPart(v.Args[0].Type, v.Args[1:])

@@ -2,8 +2,8 @@ package mir
 
 import "github.com/memfuzz/memfuzz/ir"
 
-// RegisterType returns the type of the register that holds a scalar or vector of the IR type t.
-func RegisterType(t ir.Type) ir.Type {
+// registerType returns the type of the register that holds a scalar or vector of the IR type t.
+func registerType(t ir.Type) ir.Type {
 	if t.IsFloat() {
 		return t.WithLane(ir.Int(t.LaneBits()))
 	}
@@ -24,16 +24,16 @@ func FloatType(t ir.Type) ir.Type {
 	return ir.Void
 }
 
-// Parts returns the types of the registers that together hold a value of the IR type t:
+// partTypes returns the types of the registers that together hold a value of the IR type t:
 // one for each scalar or vector in it, in order.
-func Parts(t ir.Type) []ir.Type { return appendParts(nil, t) }
+func partTypes(t ir.Type) []ir.Type { return appendParts(nil, t) }
 
 func appendParts(parts []ir.Type, t ir.Type) []ir.Type {
 	if t == ir.Void {
 		return parts
 	}
 	if !t.IsAggregate() {
-		return append(parts, RegisterType(t))
+		return append(parts, registerType(t))
 	}
 	for i := range t.Len() {
 		parts = appendParts(parts, t.Member(i))
@@ -50,7 +50,7 @@ func argumentTypes(source *ir.Func) []ir.Type {
 	return parts
 }
 
-// countParts is len(Parts(t)), without the work of listing a large array.
+// countParts is len(partTypes(t)), without the work of listing a large array.
 func countParts(t ir.Type) int {
 	switch t.Kind() {
 	case ir.VoidKind:
