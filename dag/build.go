@@ -178,7 +178,7 @@ func (u *builder) terminate(v *ir.Value) {
 	chains := append(make([]Value, 0, 4), u.flush())
 	export := func(first int32, value *ir.Value) {
 		for i, p := range u.parts(value) {
-			chains = append(chains, u.b.CopyToReg(u.b.Entry(), int(first)-1+i, p))
+			chains = append(chains, u.b.copyToReg(u.b.Entry(), int(first)-1+i, p))
 		}
 	}
 	for i, succ := range v.Targets {

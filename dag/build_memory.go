@@ -16,7 +16,7 @@ func (u *builder) effect(v *ir.Value) error {
 		u.alloca(v)
 		return nil
 	case ir.OpLifetimeStart, ir.OpLifetimeEnd:
-		u.root = u.b.Lifetime(v.Op, u.flush(), u.value(v.Args[0]))
+		u.root = u.b.lifetime(v.Op, u.flush(), u.value(v.Args[0]))
 		return nil
 	case ir.OpFence:
 		return u.advance(u.b.Fence(u.flush(), v.Ordering, v.Has(ir.SingleThread)))
@@ -115,7 +115,7 @@ func (u *builder) alloca(v *ir.Value) {
 	if len(v.Args) > 0 {
 		size = u.b.Compute(ir.OpMul, t, u.b.Resize(u.value(v.Args[0]), t, ir.OpZExt), size)
 	}
-	n := u.b.StackAlloc(u.flush(), size, u.layout.AccessAlign(v))
+	n := u.b.stackAlloc(u.flush(), size, u.layout.AccessAlign(v))
 	u.root = n.Out()
 	u.define(v, n.Value())
 }

@@ -40,13 +40,13 @@ func (b *Block) CopyFromReg(register int) Value {
 	return b.numbered(CopyFromReg, register, b.Func.Registers[register].Type).Value()
 }
 
-// CopyToReg gives v to a register for the blocks that follow, and returns the output chain.
-func (b *Block) CopyToReg(chain Value, register int, v Value) Value {
+// copyToReg gives v to a register for the blocks that follow, and returns the output chain.
+func (b *Block) copyToReg(chain Value, register int, v Value) Value {
 	return b.numbered(CopyToReg, register, ir.Void, chain, v).Out()
 }
 
-// StackAlloc returns the node that takes size bytes from the stack.
-func (b *Block) StackAlloc(chain, size Value, align int) *Node {
+// stackAlloc returns the node that takes size bytes from the stack.
+func (b *Block) stackAlloc(chain, size Value, align int) *Node {
 	return b.numbered(StackAlloc, align, b.intPtr(), chain, size)
 }
 
@@ -130,8 +130,8 @@ func (b *Block) TokenFactor(chains ...Value) Value {
 	return b.numbered(TokenFactor, 0, ir.Void, chains...).Out()
 }
 
-// Lifetime returns the output chain of a marker, OpLifetimeStart or OpLifetimeEnd, for the object at ptr.
-func (b *Block) Lifetime(op ir.Op, chain, ptr Value) Value {
+// lifetime returns the output chain of a marker, OpLifetimeStart or OpLifetimeEnd, for the object at ptr.
+func (b *Block) lifetime(op ir.Op, chain, ptr Value) Value {
 	return b.intern(b.draft(Lifetime, op, ir.Void, chain, ptr)).Out()
 }
 
