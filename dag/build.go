@@ -24,10 +24,8 @@ func Build(f *ir.Func, t target.Target) (*Func, error) {
 	for _, block := range f.Blocks {
 		d.addBlock(block.Name, len(block.Instrs))
 	}
-	for i, block := range f.Blocks {
-		if err := u.buildBlock(d.Blocks[i], block); err != nil {
-			return nil, err
-		}
+	if err := u.buildBlocks(); err != nil {
+		return nil, err
 	}
 	return d, nil
 }
@@ -37,7 +35,7 @@ func checkSupported(f *ir.Func) error {
 		return fmt.Errorf("a result of type %s: %w", f.Result, ErrUnsupported)
 	}
 	for _, p := range f.Params {
-		if countParts(p.Type) > maxParts {
+		if isTooLarge(p) {
 			return fmt.Errorf("a parameter of type %s: %w", p.Type, ErrUnsupported)
 		}
 		if p.Attrs != nil && p.Attrs.ByVal != ir.Void {
@@ -45,15 +43,17 @@ func checkSupported(f *ir.Func) error {
 		}
 	}
 	for v := range f.Instrs() {
-		switch t := v.AccessType(); {
+		switch {
 		case v.Op == ir.OpCall:
 			return fmt.Errorf("a call: %w", ErrUnsupported)
-		case v.Type.IsAggregate() && countParts(v.Type) > maxParts, t.IsAggregate() && countParts(t) > maxParts:
+		case isTooLarge(v) || slices.ContainsFunc(v.Args, isTooLarge):
 			return fmt.Errorf("an aggregate of over %d members: %w", maxParts, ErrUnsupported)
 		}
 	}
 	return nil
 }
+
+func isTooLarge(v *ir.Value) bool { return v.Type.IsAggregate() && countParts(v.Type) > maxParts }
 
 // builder turns one function into graphs.
 type builder struct {
@@ -141,6 +141,28 @@ func (u *builder) newRegisters(v *ir.Value) int32 {
 		u.f.Registers = append(u.f.Registers, Register{Type: p.typ, Source: v})
 	}
 	return int32(first)
+}
+
+// buildBlocks leaves out the instructions of a block that nothing leads to,
+// where a value may be used before its definition or be defined by itself.
+func (u *builder) buildBlocks() error {
+	blocks := u.f.Blocks
+	for queue := append(make([]*Block, 0, 8), blocks[0]); len(queue) > 0; queue = queue[1:] {
+		b := queue[0]
+		if b.root != nil {
+			continue
+		}
+		if err := u.buildBlock(b, u.f.Source.Blocks[slices.Index(blocks, b)]); err != nil {
+			return err
+		}
+		queue = append(queue, b.Succs...)
+	}
+	for _, b := range blocks {
+		if b.root == nil {
+			b.Terminate(ir.OpUnreachable, b.Entry())
+		}
+	}
+	return nil
 }
 
 func (u *builder) buildBlock(b *Block, block *ir.Block) error {

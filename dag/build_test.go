@@ -9,6 +9,7 @@ import (
 
 	"github.com/memfuzz/memfuzz/dag"
 	"github.com/memfuzz/memfuzz/internal/irtest"
+	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/target"
 )
 
@@ -160,6 +161,7 @@ func TestUnsupported(t *testing.T) {
 	for _, text := range []string{
 		"define void @f() {\n call void @f()\n ret void\n}",
 		"define void @f(ptr byval(i32) %p) {\n ret void\n}",
+		"define i8 @f() {\n %x = extractvalue [2 x [2000 x i8]] zeroinitializer, 1, 0\n ret i8 %x\n}",
 		"define void @f(ptr %p) {\n store [100 x [100 x i8]] zeroinitializer, ptr %p\n ret void\n}",
 	} {
 		if _, err := dag.Build(irtest.Func(t, text), target.BuiltIn()[0]); !errors.Is(err, dag.ErrUnsupported) {
@@ -174,5 +176,42 @@ func TestDotEscapesNamesAndDashesChains(t *testing.T) {
 		if !strings.Contains(dot, want) {
 			t.Errorf("no %s in\n%s", want, dot)
 		}
+	}
+}
+
+// Where nothing leads, a value may be used before its definition, or be defined by itself.
+func TestUnreachableBlocksAreEmptied(t *testing.T) {
+	f := build(t, `
+define i8 @f(ptr %p) {
+entry:
+  br label %exit
+dead:
+  %a = getelementptr i8, ptr %b, i64 1
+  %b = getelementptr i8, ptr %a, i64 1
+  %x = load i8, ptr %b
+  br label %exit
+exit:
+  %r = phi i8 [ 1, %entry ], [ %x, %dead ]
+  ret i8 %r
+}`)
+	if want := "bb1.dead:\n  t0: ch = entry_token\n  unreachable t0\nbb2.exit:"; !strings.Contains(f.String(), want) {
+		t.Errorf("no\n%s\nin\n%s", want, f)
+	}
+}
+
+func TestVerifyNamesAnOperandFromAnotherBlock(t *testing.T) {
+	f := build(t, `
+define i8 @f(i8 %x) {
+  %a = add i8 %x, 1
+  %b = mul i8 %a, 3
+  %c = xor i8 %b, 5
+  br label %exit
+exit:
+  ret i8 %c
+}`)
+	entry, exit := f.Blocks[0], f.Blocks[1]
+	exit.SetArg(exit.Root(), 1, entry.ConstInt(ir.I8, 7))
+	if err := dag.Verify(f); err == nil || !strings.Contains(err.Error(), "operand 1 belongs to another block") {
+		t.Errorf("got %v", err)
 	}
 }

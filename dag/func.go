@@ -84,6 +84,8 @@ func (b *Block) Node(id int, kinds KindSet) *Node {
 	return b.nodes[id]
 }
 
+func (b *Block) owns(n *Node) bool { return n.ID() < len(b.nodes) && b.nodes[n.id] == n }
+
 // Nodes yields the nodes that are not deleted, oldest first, including any made meanwhile.
 func (b *Block) Nodes() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
@@ -116,12 +118,12 @@ func (b *Block) Sorted() (order []*Node, cyclic *Node) {
 			continue
 		}
 		progress[n.id]++
-		switch operand := n.operands[next].node; progress[operand.id] {
-		case 0:
+		switch operand := n.operands[next].node; {
+		case !b.owns(operand): // for Verify to report
+		case progress[operand.id] == 0:
 			progress[operand.id] = 1
 			stack = append(stack, operand)
-		case finished:
-		default:
+		case progress[operand.id] != finished:
 			cyclic = operand
 		}
 	}

@@ -81,12 +81,10 @@ func (n *Node) constantText() string {
 		return "@" + n.Global.Name
 	case n.Op != ir.OpConst:
 		return n.Op.String()
-	case n.Bits.Hi != 0:
-		return fmt.Sprintf("%#x%016x", n.Bits.Hi, n.Bits.Lo)
-	case n.Bits.Lo < 256:
+	case n.Bits.Len() <= 8:
 		return fmt.Sprint(n.Bits.Lo)
 	}
-	return fmt.Sprintf("%#x", n.Bits.Lo)
+	return n.Bits.String()
 }
 
 // String returns n's definition, as in "t5: i32,ch = load t0, t1 (i8 at %p, align 1)".

@@ -23,7 +23,7 @@ func (b *Block) checkNode(n *Node) error {
 		switch v := n.Arg(i); {
 		case v.Node == nil:
 			return fmt.Errorf("operand %d is missing", i)
-		case v.ID() >= len(b.nodes) || b.nodes[v.id] != v.Node:
+		case !b.owns(v.Node):
 			return fmt.Errorf("operand %d belongs to another block", i)
 		case v.IsDeleted():
 			return fmt.Errorf("operand %d, %s, is deleted", i, v)
@@ -135,10 +135,9 @@ func laneOperationFits(n *Node, vector, index ir.Type) bool {
 }
 
 func castFits(op ir.Op, from, to ir.Type) bool {
-	if op == ir.OpBitcast {
-		return from.Lanes()*from.LaneBits() == to.Lanes()*to.LaneBits() && from.IsScalable() == to.IsScalable()
-	}
 	switch op {
+	case ir.OpBitcast:
+		return from.Lanes()*from.LaneBits() == to.Lanes()*to.LaneBits() && from.IsScalable() == to.IsScalable()
 	case ir.OpTrunc, ir.OpFPTrunc:
 		return from.IsInt() == (op == ir.OpTrunc) && isNarrower(to, from)
 	case ir.OpZExt, ir.OpSExt, ir.OpFPExt:
