@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/internal/campaign"
@@ -48,7 +47,7 @@ func (c *checkCommand) Run(inv *invocation) error {
 
 // check goes through the files. What is wrong with one of them is recorded, and the others are still checked.
 func (c *checkCommand) check(inv *invocation) (*session, error) {
-	if _, err := targetsNamed(slices.DeleteFunc(slices.Clone(c.Target), func(name string) bool { return name == "all" })); err != nil {
+	if _, err := targetsNamed(c.Target); err != nil {
 		return nil, err
 	}
 	s, err := openSession(inv, c.findingFlags, c.Out)
@@ -56,10 +55,8 @@ func (c *checkCommand) check(inv *invocation) (*session, error) {
 		return nil, err
 	}
 	s.recorder = campaign.NewRecorder(newRun(inv, c.Seed), s.store, nil)
-	var notices []string
-	notice := func(text string) { notices = append(notices, text) }
-	tools := newCompilers(inv, c.LLC, c.toolFlags, func(text string) { notice(text) })
-	tools.options.Thorough, tools.baseline = true, c.Baseline
+	tools := newCompilers(inv, c.subjectFlags, c.Baseline)
+	tools.options.Thorough = true
 	defer tools.close()
 	checker := campaign.FileCheck{Seed: c.Seed, Jobs: c.Jobs, Triager: s.triager, Recorder: s.recorder}
 	lines := inv.stdout
@@ -76,12 +73,9 @@ func (c *checkCommand) check(inv *invocation) (*session, error) {
 		} else if isEmpty(file) {
 			continue
 		}
-		if subjects := tools.subjectsFor(file, c.subjectFlags, s.recorder.Fail); len(subjects) > 0 {
+		if subjects := tools.subjectsFor(file, s.recorder.Fail); len(subjects) > 0 {
 			announce(inv, c.JSON, fmt.Sprintf("checking %s with %s", file.Name, describe(subjects)))
-			notice = s.notice
-			for ; len(notices) > 0; notices = notices[1:] {
-				notice(notices[0])
-			}
+			tools.printNotices(s.notice)
 			results, err := checker.Check(inv.ctx, file.Name, file, subjects)
 			if err != nil && inv.ctx.Err() == nil {
 				s.recorder.Fail(err)

@@ -40,6 +40,8 @@ func (c *console) print(text string) {
 
 func (c *console) problem(err error) { c.labelled("error", red, err.Error()) }
 
+func (c *console) note(text string) { c.labelled("note", yellow, text) }
+
 func (c *console) labelled(label string, with colour, text string) {
 	c.print(paint(c.file, with, label+":") + " " + printable(text))
 }

@@ -34,7 +34,7 @@ func (d *dumpCommand) Run(inv *invocation) error {
 		return err
 	}
 	for _, skipped := range file.Skipped {
-		inv.console.labelled("note", yellow, fmt.Sprintf("%s:%d: @%s: skipped: %s", file.Name, skipped.Line, skipped.Name, skipped.Reason))
+		inv.console.note(fmt.Sprintf("%s:%d: @%s: skipped: %s", file.Name, skipped.Line, skipped.Name, skipped.Reason))
 	}
 	if len(file.Cases) == 0 {
 		return fmt.Errorf("%w that can be dumped", noFunction(file.Name, d.Function))
@@ -47,7 +47,7 @@ func (d *dumpCommand) Run(inv *invocation) error {
 		for _, stage := range stages {
 			switch {
 			case stage.Err != nil:
-				inv.console.labelled("note", yellow, fmt.Sprintf("@%s: %v", c.Func.Name, stage.Err))
+				inv.console.note(fmt.Sprintf("@%s: %v", c.Func.Name, stage.Err))
 			case !d.Dot:
 				fmt.Fprintf(inv.stdout, "; after %s\n%s\n", stage.Name, printable(stage.Text))
 			case stage.Dot != "":

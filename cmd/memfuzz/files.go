@@ -86,7 +86,7 @@ func (cs *compilers) flagsFor(file *ir.File) ([][]string, error) {
 		}
 		for _, command := range commands {
 			if len(command.Dropped) > 0 {
-				cs.options.Notify(fmt.Sprintf("%s:%d: not passed to llc: %s", file.Name, command.Line, strings.Join(command.Dropped, " ")))
+				cs.notify(fmt.Sprintf("%s:%d: not passed to llc: %s", file.Name, command.Line, strings.Join(command.Dropped, " ")))
 			}
 			sets = append(sets, command.Flags)
 		}
@@ -106,9 +106,9 @@ func (cs *compilers) flagsFor(file *ir.File) ([][]string, error) {
 }
 
 // subjectsFor returns what a file is checked against. A set of flags that llc refuses is a problem, and the others still count.
-func (cs *compilers) subjectsFor(file *ir.File, which subjectFlags, problem func(error)) (subjects []triage.Subject) {
-	if len(which.Target) > 0 {
-		subjects, err := cs.named(which.Target)
+func (cs *compilers) subjectsFor(file *ir.File, problem func(error)) (subjects []triage.Subject) {
+	if len(cs.targets) > 0 {
+		subjects, err := cs.named()
 		if err != nil {
 			problem(err)
 		}
@@ -118,7 +118,7 @@ func (cs *compilers) subjectsFor(file *ir.File, which subjectFlags, problem func
 	switch {
 	case err != nil:
 		problem(err)
-	case len(sets) == 0 && !which.selectLLVM(cs.inv):
+	case len(sets) == 0 && !cs.wanted():
 		return builtInSubjects()
 	case len(sets) == 0:
 		sets = append(sets, nil)

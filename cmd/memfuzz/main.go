@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 )
@@ -60,7 +61,6 @@ type invocation struct {
 	ctx      context.Context
 	args     []string // the whole command line, without the program
 	llcFlags []string // what follows --
-	given    map[string]bool
 	stdin    io.Reader
 	stdout   io.Writer
 	console  *console
@@ -96,16 +96,47 @@ func execute(inv *invocation, args []string) error {
 	} else if err != nil {
 		return err
 	}
-	inv.given = map[string]bool{}
 	for _, step := range parsed.Path {
-		if step.Flag != nil {
-			inv.given[step.Flag.Name] = true
+		if step.Flag == nil {
+			continue
+		}
+		if err := checkValue(step.Flag); err != nil {
+			return err
 		}
 	}
-	if name := parsed.Selected().Name; len(inv.llcFlags) > 0 && slices.Contains([]string{"dump", "merge", "report", "doctor"}, name) {
+	if name := parsed.Selected().Name; len(inv.llcFlags) > 0 && !takesLLCFlags(name) {
 		return fmt.Errorf("%s takes no llc flags", name)
 	}
 	return parsed.Run(inv)
+}
+
+// checkValue refuses a value that would pass for the flag's absence: with --llc "$UNSET",
+// a job that is meant for LLVM would test the built-in backend, and succeed.
+func checkValue(flag *kong.Flag) error {
+	empty, positive := false, true
+	switch value := flag.Target.Interface().(type) {
+	case string:
+		empty = value == ""
+	case []string:
+		empty = len(value) == 0 || slices.Contains(value, "")
+	case time.Duration:
+		positive = value > 0
+	case int:
+		positive = value > 0
+	case uint64:
+		positive = value > 0 || flag.Name == "seed"
+	}
+	switch {
+	case empty:
+		return fmt.Errorf("--%s is given an empty value", flag.Name)
+	case !positive:
+		return fmt.Errorf("--%s must be more than 0", flag.Name)
+	}
+	return nil
+}
+
+func takesLLCFlags(command string) bool {
+	return slices.Contains([]string{"run", "check", "reduce", "releases", "gen"}, command)
 }
 
 func splitAtDashes(args []string) (own, llcFlags []string) {
@@ -133,12 +164,14 @@ func whatIsValid(parsed *kong.Context) string {
 		names = append(names, "--"+flag.Name)
 	}
 	names = append(names, "--help")
-	return fmt.Sprintf("The flags of %s are %s. Flags for llc go after --.", command.Name, strings.Join(names, ", "))
+	text := fmt.Sprintf("The flags of %s are %s.", command.Name, strings.Join(names, ", "))
+	if takesLLCFlags(command.Name) {
+		text += " Flags for llc go after --."
+	}
+	return text
 }
 
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
+	info, _ := debug.ReadBuildInfo()
+	return info.Main.Version
 }

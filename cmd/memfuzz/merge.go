@@ -94,7 +94,7 @@ func (r *reportCommand) Run(inv *invocation) error {
 		return err
 	}
 	for _, damage := range results.Damaged {
-		inv.console.labelled("note", yellow, damage.Error())
+		inv.console.note(damage.Error())
 	}
 	if err := report.Write(r.Dir); err != nil {
 		return err

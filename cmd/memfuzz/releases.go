@@ -44,6 +44,9 @@ type release struct {
 }
 
 func (r *releasesCommand) Run(inv *invocation) error {
+	if _, err := targetsNamed(r.Target); err != nil {
+		return err
+	}
 	file, err := readFile(inv, r.File, r.Function)
 	if err != nil {
 		return err
@@ -88,15 +91,15 @@ func installedLLCs(inv *invocation) (names []string) {
 }
 
 func (r *releasesCommand) try(inv *invocation, llc string, file *ir.File) (result release, err error) {
-	tools := newCompilers(inv, llc, r.toolFlags, func(text string) { inv.console.labelled("note", yellow, text) })
+	tools := newCompilers(inv, subjectFlags{llc, r.Target, r.toolFlags}, "")
+	tools.printNotices(inv.console.note)
 	tools.options.Thorough = true
 	defer tools.close()
 	result = release{LLC: llc, Result: "unknown", Detail: "it could not be run"}
 	if len(file.Skipped) > 0 {
 		result.Detail = file.Skipped[0].Reason
 	}
-	which := subjectFlags{LLC: llc, Target: r.Target}
-	for _, s := range tools.subjectsFor(file, which, func(problem error) { err = problem }) {
+	for _, s := range tools.subjectsFor(file, func(problem error) { err = problem }) {
 		result.Version, result.major = s.(*llvm.Compiler).Version(), s.Target().Release
 		_, verdicts, err := campaign.Judge(inv.ctx, s, file.Cases, r.Seed)
 		if err != nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"crypto/rand"
-	"fmt"
 	"strings"
 	"time"
 
@@ -46,9 +45,6 @@ type session struct {
 
 // openSession takes the results folder, if out names one.
 func openSession(inv *invocation, flags findingFlags, out string) (s *session, err error) {
-	if flags.Jobs < 1 {
-		return nil, fmt.Errorf("--jobs must be at least 1, not %d", flags.Jobs)
-	}
 	known, err := flags.knownBugs()
 	if err != nil {
 		return nil, err
@@ -71,7 +67,7 @@ func newRun(inv *invocation, seed uint64) corpus.Run {
 
 func (s *session) notice(text string) {
 	s.recorder.Notice(text)
-	s.inv.console.labelled("note", yellow, text)
+	s.inv.console.note(text)
 }
 
 func (s *session) close() {

@@ -19,7 +19,7 @@ func (r *runCommand) resume(inv *invocation) error {
 	savedFlags, savedLLCFlags := splitAtDashes(saved.Command[2:])
 	flags, _ := splitAtDashes(inv.args[1:])
 	flags = slices.Concat(savedFlags, flags)
-	if inv.given["time"] {
+	if r.Time > 0 {
 		spent := time.Duration(saved.Seconds * float64(time.Second)).Round(time.Millisecond)
 		flags = append(flags, "--time="+(spent+r.Time).String())
 	}
@@ -58,7 +58,8 @@ func (r *runCommand) hasProgramsOf(before *runCommand, seed uint64) bool {
 	addsNothing := func(more, list []string) bool {
 		return !slices.ContainsFunc(more, func(item string) bool { return !slices.Contains(list, item) })
 	}
-	return (r.Seed == nil || *r.Seed == seed) && r.Shard == before.Shard && r.LLC == before.LLC &&
+	return (r.Seed == nil || *r.Seed == seed) && r.Shard == before.Shard &&
+		r.LLC == before.LLC && r.HelperLLC == before.HelperLLC && r.Baseline == before.Baseline &&
 		r.Count == before.Count && r.MutateCorpus == before.MutateCorpus && addsNothing(r.Mutate, before.Mutate) &&
 		addsNothing(r.Only, before.Only) && addsNothing(r.Target, before.Target)
 }

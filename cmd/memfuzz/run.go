@@ -56,8 +56,14 @@ func (r *runCommand) Run(inv *invocation) error {
 	if r.Resume && r.resumed == nil {
 		return r.resume(inv)
 	}
-	if err := r.validate(inv); err != nil {
-		return err
+	tools := newCompilers(inv, r.subjectFlags, r.Baseline)
+	tools.options.KeepModules = r.KeepModules
+	defer tools.close()
+	switch {
+	case r.Shard.Count > 1 && r.Count > 0 && r.Seed == nil && r.resumed == nil:
+		return errors.New("--shard with --count needs --seed, the same on every shard")
+	case r.KeepModules != "" && !tools.wanted():
+		return errors.New("--keep-modules needs an llc to test: add --llc or --target")
 	}
 	run := newRun(inv, r.seed())
 	if r.resumed != nil {
@@ -66,13 +72,7 @@ func (r *runCommand) Run(inv *invocation) error {
 	}
 	run.Shard = corpus.Shard(r.Shard)
 
-	// Notices wait, so that the first line names what is tested.
-	var notices []string
-	notice := func(text string) { notices = append(notices, text) }
-	tools := newCompilers(inv, r.LLC, r.toolFlags, func(text string) { notice(text) })
-	tools.options.KeepModules, tools.baseline = r.KeepModules, r.Baseline
-	defer tools.close()
-	subjects, plan, err := r.plan(tools, r.subjectFlags, run.Seed)
+	subjects, plan, err := r.plan(tools, run.Seed)
 	if err != nil {
 		return err
 	}
@@ -86,10 +86,7 @@ func (r *runCommand) Run(inv *invocation) error {
 		inv.console.print("found " + headline(inv.console.file, f) + ": " + printable(filepath.Join(f.Dir, "repro.ll")))
 	})
 	announce(inv, r.JSON, fmt.Sprintf("testing %s, seed %d", describe(subjects), run.Seed))
-	notice = s.notice
-	for _, text := range notices {
-		notice(text)
-	}
+	tools.printNotices(s.notice)
 
 	c := campaign.Campaign{
 		Plan: plan, Subjects: subjects, Time: r.Time, Learn: r.Count == 0 && !r.NoLearn,
@@ -105,20 +102,6 @@ func (r *runCommand) Run(inv *invocation) error {
 		return err
 	}
 	return s.finish()
-}
-
-func (r *runCommand) validate(inv *invocation) error {
-	switch {
-	case inv.given["time"] && r.Time <= 0:
-		return errors.New("--time must be more than 0, as in 60s")
-	case inv.given["count"] && r.Count == 0:
-		return errors.New("--count must be at least 1")
-	case r.Shard.Count > 1 && r.Count > 0 && r.Seed == nil && r.resumed == nil:
-		return errors.New("--shard with --count needs --seed, the same on every shard")
-	case r.KeepModules != "" && !r.selectLLVM(inv):
-		return errors.New("--keep-modules needs an llc to test: add --llc or --target")
-	}
-	return nil
 }
 
 // announce prints the first line, which names what is tested.

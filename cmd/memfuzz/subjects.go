@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -27,10 +28,6 @@ type subjectFlags struct {
 	toolFlags
 }
 
-func (f subjectFlags) selectLLVM(inv *invocation) bool {
-	return f.LLC != "" || len(f.Target) > 0 || len(inv.llcFlags) > 0 || f.HelperLLC != "" || inv.given["baseline"]
-}
-
 func builtInSubjects() (subjects []triage.Subject) {
 	for _, t := range target.BuiltIn() {
 		subjects = append(subjects, backend.BuiltIn(t))
@@ -41,24 +38,57 @@ func builtInSubjects() (subjects []triage.Subject) {
 // compilers opens one llc with each set of flags that is asked for, once.
 type compilers struct {
 	inv     *invocation
+	targets []string
 	options llvm.Options
 	opened  map[string]*llvm.Compiler
 	order   []*llvm.Compiler
 	// baseline is tried with the first flags, so that a bad one is refused before any work is done.
 	baseline string
+
+	said sync.Map
+	// Notices are held until there is a way to print them, so that the first line names what is tested.
+	held  []string
+	print func(notice string)
 }
 
-func newCompilers(inv *invocation, llc string, tools toolFlags, notice func(string)) *compilers {
-	var said sync.Map
-	notify := func(text string) {
-		if _, repeated := said.LoadOrStore(text, true); !repeated {
-			notice(text)
+func newCompilers(inv *invocation, flags subjectFlags, baseline string) *compilers {
+	cs := &compilers{inv: inv, targets: flags.Target, baseline: baseline, opened: map[string]*llvm.Compiler{}}
+	cs.options = llvm.Options{LLC: fromAnywhere(flags.LLC), HelperLLC: flags.HelperLLC, Timeout: flags.Timeout, Notify: cs.notify}
+	return cs
+}
+
+// fromAnywhere makes a relative path to a program absolute, since a finding's commands are run in its own folder.
+func fromAnywhere(program string) string {
+	if dir, _ := filepath.Split(program); dir != "" {
+		if path, err := filepath.Abs(program); err == nil {
+			return path
 		}
 	}
-	return &compilers{
-		inv: inv, opened: map[string]*llvm.Compiler{},
-		options: llvm.Options{LLC: llc, HelperLLC: tools.HelperLLC, Timeout: tools.Timeout, Notify: notify},
+	return program
+}
+
+// wanted reports whether the command line asks for LLVM.
+func (cs *compilers) wanted() bool {
+	return cs.options.LLC != "" || cs.options.HelperLLC != "" || cs.baseline != "" || len(cs.targets) > 0 || len(cs.inv.llcFlags) > 0
+}
+
+// notify passes each notice on once.
+func (cs *compilers) notify(text string) {
+	switch _, repeated := cs.said.LoadOrStore(text, true); {
+	case repeated:
+	case cs.print == nil:
+		cs.held = append(cs.held, text)
+	default:
+		cs.print(text)
 	}
+}
+
+// printNotices gives printer the notices that were held, and all later ones.
+func (cs *compilers) printNotices(printer func(string)) {
+	for _, text := range cs.held {
+		printer(text)
+	}
+	cs.held, cs.print = nil, printer
 }
 
 func (cs *compilers) open(flags []string) (c *llvm.Compiler, err error) {
@@ -101,17 +131,16 @@ func (cs *compilers) close() {
 
 // named opens the named configurations, each with the llc flags of the command line added.
 // Of "all" it leaves out those that do not work on this machine.
-func (cs *compilers) named(names []string) (subjects []triage.Subject, err error) {
-	if len(names) == 0 {
+func (cs *compilers) named() (subjects []triage.Subject, err error) {
+	if len(cs.targets) == 0 {
 		c, err := cs.open(cs.inv.llcFlags)
 		return []triage.Subject{c}, err
 	}
-	targets, all := target.All(), slices.Contains(names, "all")
-	if !all {
-		if targets, err = targetsNamed(names); err != nil {
-			return nil, err
-		}
+	targets, err := targetsNamed(cs.targets)
+	if err != nil {
+		return nil, err
 	}
+	all := slices.Contains(cs.targets, "all")
 	var leftOut []error
 	for _, t := range targets {
 		c, err := cs.open(slices.Concat(t.Flags, cs.inv.llcFlags))
@@ -128,18 +157,22 @@ func (cs *compilers) named(names []string) (subjects []triage.Subject, err error
 		return nil, errors.Unwrap(leftOut[0])
 	}
 	for _, err := range leftOut {
-		cs.options.Notify(err.Error())
+		cs.notify(err.Error())
 	}
 	return subjects, nil
 }
 
-func targetsNamed(names []string) ([]target.Target, error) {
-	targets := make([]target.Target, len(names))
-	for i, name := range names {
-		var err error
-		if targets[i], err = target.Named(name); err != nil {
+func targetsNamed(names []string) (targets []target.Target, err error) {
+	for _, name := range names {
+		if name == "all" {
+			targets = append(targets, target.All()...)
+			continue
+		}
+		t, err := target.Named(name)
+		if err != nil {
 			return nil, fmt.Errorf("%w, or all", err)
 		}
+		targets = append(targets, t)
 	}
 	return targets, nil
 }
