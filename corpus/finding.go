@@ -9,8 +9,8 @@ import (
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
-// FormatVersion is the version of the files that this package writes. It reads every earlier one.
-const FormatVersion = 1
+// formatVersion is the version of the files that this package writes. It reads every earlier one.
+const formatVersion = 1
 
 // Finding is one cause of failure, with its evidence. It is what finding.json holds.
 type Finding struct {
@@ -114,7 +114,7 @@ func NewFinding(c ir.Case, failure *oracle.Failure) *Finding {
 		c.Inputs = []ir.Input{*failure.Input}
 	}
 	return &Finding{
-		Format:   FormatVersion,
+		Format:   formatVersion,
 		Kind:     failure.Rule.Kind(),
 		Rule:     failure.Rule,
 		Detail:   failure.Detail,

@@ -46,7 +46,7 @@ var (
 		Counts: []Count{{"aarch64-gisel", "chains", Tally{
 			Programs: 10, Checked: 9, Skipped: map[string]int{"fell back": 1}, Probed: map[string]int{"merge": 4}, Changed: map[string]int{"merge": 3},
 		}}},
-		Hits:   map[string]int{format1Finding.Signature: 5}, Errors: []string{"an error"}, Notices: []string{"a notice"},
+		Hits: map[string]int{format1Finding.Signature: 5}, Errors: []string{"an error"}, Notices: []string{"a notice"},
 		State: json.RawMessage(`"opaque"`),
 	}
 )

@@ -58,7 +58,13 @@ var embeddedKnown = sync.OnceValues(func() ([]*KnownBug, error) {
 func EmbeddedKnown() ([]*KnownBug, error) { return embeddedKnown() }
 
 // LoadKnown reads the .ll files in dir and below, which may include copied folders of findings.
-func LoadKnown(dir string) ([]*KnownBug, error) { return readKnown(os.DirFS(dir), dir) }
+// If dir is empty it returns EmbeddedKnown.
+func LoadKnown(dir string) ([]*KnownBug, error) {
+	if dir == "" {
+		return EmbeddedKnown()
+	}
+	return readKnown(os.DirFS(dir), dir)
+}
 
 func readKnown(folder fs.FS, dir string) ([]*KnownBug, error) {
 	var bugs []*KnownBug
@@ -147,15 +153,15 @@ func versions(list string) []string {
 }
 
 func (b *KnownBug) setTarget(file *ir.File) error {
-	commands, err := lit.Commands(file)
+	commands, err := lit.Read(file)
 	if err != nil || len(commands) == 0 {
 		return err
 	}
-	t, err := target.FromFlags(commands[0])
+	t, err := target.FromFlags(commands[0].Flags)
 	if err != nil {
 		return err
 	}
-	b.Flags = commands[0]
+	b.Flags = commands[0].Flags
 	b.cause = cause{llvm: true, arch: t.Arch, bigEndian: t.Layout.BigEndian, globalISel: t.GlobalISel()}
 	return nil
 }

@@ -27,8 +27,7 @@ const (
 	replacedDir = ".replaced"
 )
 
-// ErrNewerFormat is the cause of an error about files that a later version of memfuzz wrote.
-var ErrNewerFormat = errors.New("written by a newer memfuzz")
+var errNewerFormat = errors.New("written by a newer memfuzz")
 
 // Results is what a results folder holds.
 type Results struct {
@@ -88,7 +87,7 @@ func (r *Results) loadRuns(dir string) error {
 func (r *Results) loadFindings(dir string) error {
 	paths, err := listFolder(dir)
 	for _, path := range paths {
-		f, err := LoadFinding(path)
+		f, err := loadFinding(path)
 		if err != nil {
 			r.Damaged = append(r.Damaged, fmt.Errorf("cannot read a finding, which is left as it is: %w", err))
 			continue
@@ -120,8 +119,7 @@ func listFolder(dir string) ([]string, error) {
 	return paths, err
 }
 
-// LoadFinding reads the finding in one finding's folder.
-func LoadFinding(dir string) (*Finding, error) {
+func loadFinding(dir string) (*Finding, error) {
 	path := filepath.Join(dir, findingFile)
 	f := &Finding{}
 	if err := readRecord(path, f); err != nil {
@@ -149,8 +147,8 @@ func readRecord[T any](path string, record *T) error {
 	var header formatHeader
 	switch err = json.Unmarshal(data, &header); {
 	case err != nil:
-	case header.Format > FormatVersion:
-		err = fmt.Errorf("%w (format %d; this one reads up to %d)", ErrNewerFormat, header.Format, FormatVersion)
+	case header.Format > formatVersion:
+		err = fmt.Errorf("%w (format %d; this one reads up to %d)", errNewerFormat, header.Format, formatVersion)
 	case header.Format < 1:
 		err = errors.New("it states no format version")
 	default:

@@ -77,7 +77,7 @@ func (s *Store) mark() error {
 	if err := os.MkdirAll(s.path(stagingDir), 0o777); err != nil {
 		return err
 	}
-	return s.put(s.path(markerFile), encodeRecord(formatHeader{FormatVersion}))
+	return s.put(s.path(markerFile), encodeRecord(formatHeader{formatVersion}))
 }
 
 // sweep undoes whatever a killed process had half done.
@@ -133,7 +133,7 @@ func (s *Store) Save(f *Finding, files map[string][]byte) (dir string, err error
 		return "", err
 	}
 	record := *f
-	record.Format = FormatVersion
+	record.Format = formatVersion
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -170,7 +170,7 @@ func (s *Store) SaveRun(r *Run) error {
 		return errors.New("the record of a run needs an ID, and its state must be JSON")
 	}
 	record := *r
-	record.Format = FormatVersion
+	record.Format = formatVersion
 
 	s.mu.Lock()
 	defer s.mu.Unlock()

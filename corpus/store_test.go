@@ -170,7 +170,7 @@ func TestDamagedFindingIsNamedAndLeftAlone(t *testing.T) {
 			mustSave(t, mustOpen(t, dir), "bad", 2)
 			r := mustLoad(t, dir)
 			wantFindings(t, r, "bad 2 1", "good 1 1")
-			if len(r.Damaged) != 1 || !strings.Contains(r.Damaged[0].Error(), bad) || errors.Is(r.Damaged[0], ErrNewerFormat) != (name == "newer") {
+			if len(r.Damaged) != 1 || !strings.Contains(r.Damaged[0].Error(), bad) || errors.Is(r.Damaged[0], errNewerFormat) != (name == "newer") {
 				t.Errorf("Damaged = %v", r.Damaged)
 			}
 			if diff := cmp.Diff(before, filesUnder(t, bad)); diff != "" {
@@ -185,7 +185,7 @@ func TestNewerFolderIsRefusedUntouched(t *testing.T) {
 	mustSucceed(t, os.WriteFile(filepath.Join(dir, "results.json"), []byte(`{"format": 2}`), 0o666))
 	_, openErr := Open(dir)
 	_, loadErr := Load(dir)
-	if !errors.Is(openErr, ErrNewerFormat) || !errors.Is(loadErr, ErrNewerFormat) {
+	if !errors.Is(openErr, errNewerFormat) || !errors.Is(loadErr, errNewerFormat) {
 		t.Errorf("Open: %v; Load: %v", openErr, loadErr)
 	}
 	if files := filesUnder(t, dir); len(files) != 1 {

@@ -37,7 +37,7 @@ func (f *Finding) Error() string {
 
 // export reduces a failure, saves it, and returns it as a *Finding.
 func export(ctx context.Context, s Subject, c ir.Case, failure *oracle.Failure) error {
-	known, err := knownBugs()
+	known, err := corpus.LoadKnown(os.Getenv("MEMFUZZ_KNOWN"))
 	if err != nil {
 		return err
 	}
@@ -52,13 +52,6 @@ func export(ctx context.Context, s Subject, c ir.Case, failure *oracle.Failure) 
 	f := &Finding{Finding: result.Finding}
 	f.Dir, f.SaveErr = save(result.Finding)
 	return f
-}
-
-func knownBugs() ([]*corpus.KnownBug, error) {
-	if dir := os.Getenv("MEMFUZZ_KNOWN"); dir != "" {
-		return corpus.LoadKnown(dir)
-	}
-	return corpus.EmbeddedKnown()
 }
 
 func save(f *corpus.Finding) (dir string, err error) {

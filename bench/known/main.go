@@ -66,10 +66,7 @@ func replayAll(ctx context.Context) (map[status]int, error) {
 	if _, err := fmt.Sscanf(*shard, "%d/%d", &first, &stride); err != nil || first < 0 || first >= stride {
 		return nil, fmt.Errorf("-shard %q: want I/N, with I from 0 to N-1", *shard)
 	}
-	known, err := corpus.EmbeddedKnown()
-	if *knownDir != "" {
-		known, err = corpus.LoadKnown(*knownDir)
-	}
+	known, err := corpus.LoadKnown(*knownDir)
 	if err != nil {
 		return nil, err
 	}

@@ -51,11 +51,11 @@ func (b *bench) bareLLC(modules []string) (cost bareCost, err error) {
 			return cost, err
 		}
 		firstLine, _, _ := strings.Cut(string(text), "\n")
-		commands, err := lit.Commands(&ir.File{Comments: []ir.Comment{{Text: strings.TrimPrefix(firstLine, ";")}}})
+		commands, err := lit.Read(&ir.File{Comments: []ir.Comment{{Text: strings.TrimPrefix(firstLine, ";")}}})
 		if err != nil {
 			return cost, err
 		}
-		u, err := run(b.llc, append(slices.Concat(commands...), "-filetype=obj", "-o", filepath.Join(b.dir, "bare.o"), module)...)
+		u, err := run(b.llc, append(commands[0].Flags, "-filetype=obj", "-o", filepath.Join(b.dir, "bare.o"), module)...)
 		switch {
 		case err == nil:
 			cost.finished, cost.numFinished = cost.finished+u.cpu, cost.numFinished+1

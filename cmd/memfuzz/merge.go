@@ -26,7 +26,7 @@ Example:
 }
 
 func (m *mergeCommand) Run(inv *invocation) error {
-	known, err := m.knownBugs()
+	known, err := corpus.LoadKnown(m.Known)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -89,12 +90,13 @@ func TestKillsLoseNoAnnouncedFinding(t *testing.T) {
 		p.Process.Kill()
 		announced = append(announced, p.wait()...)
 
-		if results, err := corpus.Load(out); err != nil || len(results.Damaged) > 0 {
+		results, err := corpus.Load(out)
+		if err != nil || len(results.Damaged) > 0 {
 			t.Fatalf("after kill %d the folder gives %v, %v", round, results, err)
 		}
 		for _, repro := range announced {
-			if _, err := corpus.LoadFinding(filepath.Dir(repro)); err != nil {
-				t.Fatalf("after kill %d: %v", round, err)
+			if !slices.ContainsFunc(results.Findings, func(f corpus.Saved) bool { return f.Dir == filepath.Dir(repro) }) {
+				t.Fatalf("after kill %d, %s is lost", round, repro)
 			}
 		}
 	}

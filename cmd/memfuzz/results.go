@@ -18,13 +18,6 @@ type verdictFlags struct {
 	JSON       bool   `name:"json" group:"Findings" help:"Print the summary as JSON on standard output, and nothing else there."`
 }
 
-func (f verdictFlags) knownBugs() ([]*corpus.KnownBug, error) {
-	if f.Known != "" {
-		return corpus.LoadKnown(f.Known)
-	}
-	return corpus.EmbeddedKnown()
-}
-
 // findingFlags say what is done with a failure.
 type findingFlags struct {
 	Baseline string `placeholder:"PATH" group:"LLVM" help:"A second llc, such as the build before a patch. What fails there too is labelled pre-existing and does not affect the exit status."`
@@ -45,7 +38,7 @@ type session struct {
 
 // openSession takes the results folder, if out names one.
 func openSession(inv *invocation, flags findingFlags, out string) (s *session, err error) {
-	known, err := flags.knownBugs()
+	known, err := corpus.LoadKnown(flags.Known)
 	if err != nil {
 		return nil, err
 	}

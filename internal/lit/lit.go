@@ -13,7 +13,7 @@ import (
 // Command is one run of llc.
 type Command struct {
 	Line int
-	// Flags and Dropped are as Sanitize returns them.
+	// Flags and Dropped are as sanitize returns them.
 	Flags, Dropped []string
 }
 
@@ -35,7 +35,7 @@ func Read(file *ir.File) ([]Command, error) {
 			if !isLLC {
 				continue
 			}
-			flags, dropped := Sanitize(args)
+			flags, dropped := sanitize(args)
 			key := strings.Join(flags, " ")
 			if _, seen := index[key]; !seen {
 				index[key], commands = len(commands), append(commands, Command{Line: line.Line, Flags: flags})
@@ -44,16 +44,6 @@ func Read(file *ir.File) ([]Command, error) {
 		}
 	}
 	return commands, nil
-}
-
-// Commands returns just the flags of each command that Read finds.
-func Commands(file *ir.File) ([][]string, error) {
-	commands, err := Read(file)
-	var flags [][]string
-	for _, c := range commands {
-		flags = append(flags, c.Flags)
-	}
-	return flags, err
 }
 
 var plainWord = regexp.MustCompile(`^[\w=,.+/:-]+$`)

@@ -1,21 +1,20 @@
-package lit_test
+package lit
 
 import (
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/memfuzz/memfuzz/internal/lit"
 	"github.com/memfuzz/memfuzz/ir"
 )
 
-func read(t *testing.T, text string) ([]lit.Command, error) {
+func read(t *testing.T, text string) ([]Command, error) {
 	t.Helper()
 	file, err := ir.Parse("t.ll", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return lit.Read(file)
+	return Read(file)
 }
 
 func TestRead(t *testing.T) {
@@ -68,7 +67,7 @@ func TestSanitizeDrops(t *testing.T) {
 		"-stop-after=finalize-isel", "-start-before x", "-run-pass none", "-passes=x", "-version", "-mcpu=help",
 		"-enable-unsafe-fp-math", "-fp-contract=fast", "-unheard-of=../x", "-unheard-of=x.txt", "-mcpu=$(x)", "-mtriple=%triple", "--", "-mtriple",
 	} {
-		flags, dropped := lit.Sanitize(append([]string{"-O2"}, strings.Fields(args)...))
+		flags, dropped := sanitize(append([]string{"-O2"}, strings.Fields(args)...))
 		if !slices.Equal(flags, []string{"-O2"}) || len(dropped) != 1 {
 			t.Errorf("%s: kept %q, dropped %q", args, flags, dropped)
 		}
@@ -80,7 +79,7 @@ func TestRunLineIsReadBack(t *testing.T) {
 		"-mtriple=thumbv8m.main", "-mattr=+sse4.2,-x87", "-O3", "-verify-machineinstrs", "-combiner-reduce-load-op-store-width=false",
 		"-aarch64prelegalizercombiner-disable-rule=*", "-opt-bisect-limit=12", "-pre-RA-sched=list-burr", "-relocation-model=pic",
 	}
-	commands, err := read(t, lit.RunLine(append(flags, "-x='\n; RUN: llc -O0")))
+	commands, err := read(t, RunLine(append(flags, "-x='\n; RUN: llc -O0")))
 	if err != nil || len(commands) != 1 || !slices.Equal(commands[0].Flags, flags) {
 		t.Errorf("got %+v, %v", commands, err)
 	}

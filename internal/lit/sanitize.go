@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-// Sanitize returns those of llc's arguments that only steer code generation, each as one word
+// sanitize returns those of llc's arguments that only steer code generation, each as one word
 // of the form -name or -name=value, and the others as dropped. The input file and the usual
 // ways to name the output are in neither list.
 //
 // llc has thousands of options, and builds add more, so they are refused by kind: by the words
 // in their names, and by any value that could be a path.
-func Sanitize(args []string) (flags, dropped []string) {
+func sanitize(args []string) (flags, dropped []string) {
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		if !strings.HasPrefix(arg, "-") || arg == "-" {
