@@ -183,7 +183,11 @@ func (e *exhibit) Values() string {
 		line("", "observed", row.Observed, " ")
 		marks := ""
 		for _, c := range row.Expected {
-			marks += map[bool]string{true: "^^ ", false: "   "}[c.Wrong]
+			if c.Wrong {
+				marks += "^^ "
+			} else {
+				marks += "   "
+			}
 		}
 		fmt.Fprintf(&text, "%21s%s\n", "", strings.TrimRight(marks, " "))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
+	"github.com/memfuzz/memfuzz/target"
 )
 
 // exhibit is a finding with what every form of report derives from it.
@@ -61,10 +62,10 @@ func (e *exhibit) isAboutAccesses() bool { return e.Kind == oracle.AccessTrace }
 // Status is "new", "known" or "pre-existing".
 func (e *exhibit) Status() string {
 	switch {
-	case e.KnownBug != "":
-		return "known"
 	case e.PreExisting:
 		return "pre-existing"
+	case e.KnownBug != "":
+		return "known"
 	}
 	return "new"
 }
@@ -89,10 +90,8 @@ func (e *exhibit) What() string {
 }
 
 func (e *exhibit) usesGlobalISel() bool {
-	return slices.ContainsFunc(e.Subject.Flags, func(flag string) bool {
-		name, value, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
-		return name == "global-isel" && value != "0" && value != "false"
-	})
+	machine, err := target.FromFlags(e.Subject.Flags)
+	return err == nil && machine.GlobalISel()
 }
 
 // Compiler names what was under test.

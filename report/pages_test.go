@@ -60,6 +60,14 @@ func TestPagesSumUpAFolder(t *testing.T) {
 	}
 }
 
+func TestKnownBugInTheBaselineIsPreExisting(t *testing.T) {
+	f := findingOf(t, "x86_64", wrongByte)
+	f.KnownBug, f.PreExisting = "old-bug", true
+	dir, _ := save(t, f)
+	_, summary, _ := pagesOf(t, dir)
+	wantText(t, summary, "| pre-existing: old-bug |")
+}
+
 func TestEmptyFolderIsNotCalledClean(t *testing.T) {
 	dir, _ := save(t)
 	page, _, _ := pagesOf(t, dir)

@@ -80,7 +80,11 @@ func backticksAround(text string, least int) string {
 	return run
 }
 
+// controls matches what would drive the terminal of someone who prints the file. llc copies a name's into its assembly.
+var controls = regexp.MustCompile(`[^\P{Cc}\n\t]`)
+
 func markdownFence(language, text string) string {
+	text = controls.ReplaceAllString(text, string(utf8.RuneError))
 	fence := backticksAround(text, 3)
 	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // awkward is text that means something in each language that a report is written in.
-const awkward = "<img src=x> ]]> \"'\x00\xff\ufeff | @user [a](b) */ $(false)\n```\n# heading\n; RUN: false\r; INPUT x\n#error\nfunc \\"
+const awkward = "<img src=x> ]]> \"'\x1b[2J\x00\xff\ufeff | @user [a](b) */ $(false)\n```\n# heading\n; RUN: false\r; INPUT x\n#error\nfunc \\"
 
 func awkwardFinding(t *testing.T) *corpus.Finding {
 	f := findingOf(t, "x86_64", strings.ReplaceAll(wrongByte, "%p", "%\"RUN: ` <img>\""))
@@ -36,6 +36,9 @@ var (
 
 func wantNoMarkup(t *testing.T, markdown string) {
 	t.Helper()
+	if strings.ContainsAny(markdown, "\x00\x1b\r") {
+		t.Errorf("control characters are left in %q", markdown)
+	}
 	prose := codeSpan.ReplaceAllString(fencedBlock.ReplaceAllString(markdown, ""), "")
 	for _, markup := range []string{"<img", "@user", "[a](b)", "# heading", "`"} {
 		if strings.Contains(prose, markup) {
