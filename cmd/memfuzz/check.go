@@ -92,16 +92,16 @@ func (c *checkCommand) check(inv *invocation) (*session, error) {
 // printFunctions names each function that failed or was skipped.
 func printFunctions(w io.Writer, file *ir.File, results []campaign.FunctionResult, nameSubject bool) {
 	for _, r := range results {
-		place := fmt.Sprintf("%s:%d: @%s", file.Name, r.Line, r.Name)
+		place := oneLine(fmt.Sprintf("%s:%d: @%s", file.Name, r.Line, r.Name))
 		if r.Skip != "" {
-			fmt.Fprintln(w, printable(strings.TrimSuffix(fmt.Sprintf("%s: skipped: %s: %s", place, r.Skip, r.SkipDetail), ": ")))
+			fmt.Fprintln(w, oneLine(strings.TrimSuffix(fmt.Sprintf("%s: skipped: %s: %s", place, r.Skip, r.SkipDetail), ": ")))
 		}
 		for _, f := range r.Failures {
-			text := f.Failure.Detail
+			text := oneLine(f.Failure.Detail)
 			if nameSubject {
-				text += "\n    with " + f.Subject
+				text += "\n    with " + oneLine(f.Subject)
 			}
-			fmt.Fprintf(w, "%s: %s: %s\n", printable(place), paint(w, red, string(f.Failure.Rule.Kind())), printable(text))
+			fmt.Fprintf(w, "%s: %s: %s\n", place, paint(w, red, string(f.Failure.Rule.Kind())), text)
 		}
 	}
 }
@@ -125,6 +125,10 @@ Example:
 func (r *reduceCommand) Run(inv *invocation) error {
 	if r.NoReduce {
 		return errors.New("reduce with --no-reduce is memfuzz check --no-reduce --out DIR")
+	}
+	// A mistyped name must not be recorded as an error among the folder's results.
+	if _, err := os.Stat(r.File); err != nil && r.File != "-" {
+		return err
 	}
 	check := checkCommand{[]string{r.File}, r.Out, r.fileFlags, r.subjectFlags, r.findingFlags}
 	s, err := check.check(inv)

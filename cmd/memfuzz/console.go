@@ -82,3 +82,6 @@ func printable(text string) string {
 		return r
 	}, text)
 }
+
+// oneLine is printable for output that scripts read line by line: a quoted name may hold a newline.
+func oneLine(text string) string { return printable(strings.ReplaceAll(text, "\n", `\n`)) }

@@ -14,6 +14,8 @@ import (
 	"github.com/memfuzz/memfuzz/ir"
 )
 
+const stdinName = "<stdin>"
+
 // expand replaces each folder among paths by the .ll files below it.
 func expand(paths []string, problem func(error)) (files []string) {
 	for _, path := range paths {
@@ -40,7 +42,7 @@ func expand(paths []string, problem func(error)) (files []string) {
 
 // readFile parses a file, or standard input for "-". If function is not empty, it keeps only that one.
 func readFile(inv *invocation, path, function string) (*ir.File, error) {
-	source, name := inv.stdin, "<stdin>"
+	source, name := inv.stdin, stdinName
 	if path != "-" {
 		opened, err := os.Open(path)
 		if err != nil {
@@ -67,6 +69,9 @@ func readFile(inv *invocation, path, function string) (*ir.File, error) {
 func isEmpty(file *ir.File) bool { return len(file.Cases)+len(file.Skipped) == 0 }
 
 func noFunction(where, function string) error {
+	if where == "-" {
+		where = stdinName
+	}
 	if function != "" {
 		return fmt.Errorf("%s defines no function named %s", where, function)
 	}

@@ -133,7 +133,9 @@ func (r *releasesCommand) print(inv *invocation, releases []release) error {
 		why := strings.TrimPrefix(string(one.Kind)+": "+one.Detail, ": ")
 		fmt.Fprintln(table, printable(strings.TrimRight(strings.Join([]string{one.LLC, one.Version, one.Result, why}, "\t"), "\t")))
 	}
-	fmt.Fprintln(table, "\n"+failingRanges(releases))
+	if slices.ContainsFunc(releases, func(r release) bool { return r.Result != "unknown" }) {
+		fmt.Fprintln(table, "\n"+failingRanges(releases))
+	}
 	return table.Flush()
 }
 

@@ -20,6 +20,8 @@ import (
 
 // conclude prints a summary and returns the exit status that it calls for. out is the folder that holds its report, if any.
 func conclude(inv *invocation, flags verdictFlags, s campaign.Summary, out string) error {
+	// "no findings" would be the wrong thing to say of a file that could not be read.
+	onlyErrors := s.Programs == 0 && len(s.Findings) == 0 && len(s.Errors) > 0
 	if s.Checked == 0 && len(s.Errors) == 0 && len(s.Findings) == 0 {
 		s.Errors = []string{"nothing could be checked"}
 	}
@@ -27,7 +29,7 @@ func conclude(inv *invocation, flags verdictFlags, s campaign.Summary, out strin
 		if err := json.NewEncoder(inv.stdout).Encode(summaryJSON(s)); err != nil {
 			return err
 		}
-	} else {
+	} else if !onlyErrors {
 		printSummary(inv.stdout, s, out)
 	}
 	for _, text := range s.Errors {
@@ -115,13 +117,16 @@ func headline(w io.Writer, f corpus.Saved) string {
 	if f.Blame.Pass != "" {
 		text += " in " + f.Blame.Pass
 	}
+	if f.KnownBug != "" {
+		text += " (" + f.KnownBug + ")"
+	}
 	switch {
 	case f.IsNew():
 		return paint(w, red, "new") + printable(text)
 	case f.PreExisting:
 		return paint(w, yellow, "pre-existing") + printable(text)
 	}
-	return paint(w, yellow, "known") + printable(text+" ("+f.KnownBug+")")
+	return paint(w, yellow, "known") + printable(text)
 }
 
 // printChanges tabulates, for each family, the share of the programs that each transform changed.
