@@ -128,7 +128,7 @@ func (r *progress[F]) apply(p pass[F]) (changed bool) {
 
 func (r *progress[F]) judge() (*oracle.Failure, error) {
 	if broken := r.verify(r.program); broken != nil {
-		return malformed(broken), nil
+		return &oracle.Failure{Rule: oracle.Malformed, Detail: broken.Error()}, nil
 	}
 	after, err := r.lower(r.program, r.target)
 	if err != nil {
@@ -136,10 +136,6 @@ func (r *progress[F]) judge() (*oracle.Failure, error) {
 	}
 	defer after.Recycle()
 	return r.reference.Judge(after, r.rules), nil
-}
-
-func malformed(cause error) *oracle.Failure {
-	return &oracle.Failure{Rule: oracle.Malformed, Detail: cause.Error()}
 }
 
 func (r *progress[F]) draw() corpus.Graph {

@@ -91,6 +91,7 @@ func (s *Subject) Graphs(c ir.Case, pass string) (before, after corpus.Graph) {
 	return before, after
 }
 
+// note adds a name to a set. It makes room for every pass at once, since each program comes through here.
 func note(names []string, name string) []string {
 	if slices.Contains(names, name) {
 		return names

@@ -40,7 +40,11 @@ func (a abi) FloatRoutines() []floatRoutine {
 			add("binary", "__"+op+f.Mode+"3", op, f, f)
 		}
 		for _, op := range []string{"fmax", "fmin"} {
-			add("binary", op+map[number]string{single: "f"}[f], op+".bits", f, f)
+			name := op
+			if f == single {
+				name += "f"
+			}
+			add("binary", name, op+".bits", f, f)
 		}
 		for _, v := range variants("", "eq:1 ne:1 lt:1 le:1 gt:-1 ge:-1") {
 			add("order", "__"+v.Name+f.Mode+"2", v.Op, f, f)

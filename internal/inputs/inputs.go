@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"errors"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -161,12 +160,12 @@ func (s *search) improve(r *record, change func(*record) bool) *record {
 
 // best returns up to n of the inputs found, in their order; those that did nothing new make way.
 func (s *search) best(n int) (inputs []ir.Input) {
-	isPlain := func(c candidate) bool { return !c.isNovel }
-	plain := n - len(slices.DeleteFunc(slices.Clone(s.found), isPlain))
+	plain := n // how many of those there is room for
 	for _, c := range s.found {
-		if isPlain(c) {
-			plain--
-		}
+		plain -= count(c.isNovel)
+	}
+	for _, c := range s.found {
+		plain -= count(!c.isNovel)
 		if len(inputs) < n && (c.isNovel || plain >= 0) {
 			inputs = append(inputs, c.trimmed)
 		}

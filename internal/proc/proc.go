@@ -32,8 +32,8 @@ type Command struct {
 // ExtraDescriptor is the number that Command.Extra has in the child.
 const ExtraDescriptor = 4
 
-// MaxMemory is the resident memory at which a program is stopped.
-const MaxMemory = 2 << 30
+// maxResident is the memory at which a program is stopped.
+const maxResident = 2 << 30
 
 // Limit names the limit for which a program was stopped.
 type Limit uint8
@@ -73,7 +73,7 @@ func (r Result) Ending() string {
 	case r.Exceeded == TimeLimit:
 		return "made no progress and was stopped"
 	case r.Exceeded == MemoryLimit:
-		return fmt.Sprintf("took more than %d GiB of memory and was stopped", MaxMemory>>30)
+		return fmt.Sprintf("took more than %d GiB of memory and was stopped", maxResident>>30)
 	case r.Exceeded == OutputLimit:
 		return "printed without end and was stopped"
 	case r.Killed():

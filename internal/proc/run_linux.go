@@ -37,7 +37,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	defer lifeline.Close()
 	defer held.Close()
 
-	w := watcher{command: c, maxMemory: MaxMemory, maxOutput: int64(cmp.Or(c.MaxOutput, 16<<20))}
+	w := watcher{command: c, maxMemory: maxResident, maxOutput: int64(cmp.Or(c.MaxOutput, 16<<20))}
 	if w.stdout, err = newOutput(); err != nil {
 		return Result{}, err
 	}
@@ -68,8 +68,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	exceeded := w.watch(ctx)
 	// The leader is not yet reaped, so the group's number cannot have passed to another.
 	_ = syscall.Kill(-w.pid, syscall.SIGKILL)
-	var exit *exec.ExitError
-	if err := cmd.Wait(); err != nil && !errors.As(err, &exit) {
+	if err := cmd.Wait(); cmd.ProcessState == nil {
 		return Result{}, err
 	}
 	r := Result{Stdout: w.stdout.read(w.maxOutput), Stderr: w.stderr.read(w.maxOutput), Exceeded: exceeded}
