@@ -7,7 +7,7 @@ import (
 )
 
 // Builder appends instructions to a block. One that breaks an operand rule is not appended:
-// its method returns NoReg, as all do from then on, and Err says what was wrong.
+// its method returns NoReg, nothing more is appended, and Err says what was wrong.
 type Builder struct {
 	Func *Func
 	// Block is where instructions go. To rewrite a block, take its Instrs, and Keep those that stay.

@@ -1,6 +1,7 @@
 package mir
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -181,10 +182,12 @@ func (p *parser) statement(s *statement) error {
 func (p *parser) endBlock(next *Block) {
 	switch b := p.Block; {
 	case b == nil, len(b.Instrs) > 0 && b.Terminator().Op.IsTerminator():
-	case next == nil || p.deadEnd:
-		p.Emit(Instr{Op: Unreachable}, nil)
-	default:
+	case next != nil && !p.deadEnd:
 		p.jump(next)
+	case p.branch != nil:
+		p.err = errors.New("G_BRCOND has no block to fall through to")
+	default:
+		p.Emit(Instr{Op: Unreachable}, nil)
 	}
 }
 

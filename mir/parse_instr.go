@@ -40,6 +40,8 @@ func (p *parser) instruction(s *statement, operands []string) error {
 		return nil
 	case !known:
 		return fmt.Errorf("%s: %w", s.opcode, ErrUnsupported)
+	case p.branch != nil && in.Op != Br:
+		return errExpected("G_BR or the block's end after G_BRCOND")
 	case in.Op == Return:
 		return p.returnInstr(operands)
 	case in.Op == Copy && len(operands) > 0:
@@ -66,12 +68,10 @@ func (p *parser) instruction(s *statement, operands []string) error {
 		return err
 	}
 	switch {
-	case in.Op == BrCond && len(in.Uses) == 1 && len(in.Targets) == 1 && p.branch == nil:
+	case in.Op == BrCond && len(in.Uses) == 1 && len(in.Targets) == 1:
 		p.branch = new(in)
 	case in.Op == Br && len(in.Targets) == 1:
 		p.jump(in.Targets[0])
-	case p.branch != nil:
-		return errExpected("G_BR or the block's end after G_BRCOND")
 	default:
 		p.Emit(in, defs, in.Uses...)
 	}

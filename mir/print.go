@@ -1,6 +1,7 @@
 package mir
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -179,10 +180,8 @@ func (f *Func) formatAccess(m *Access) string {
 }
 
 func (f *Func) formatPointerInfo(m *Access) string {
-	base := "unknown-address"
+	var base string
 	switch ptr := m.Ptr; {
-	case ptr.Kind == memop.NoBase && ptr.Offset == 0:
-		return ""
 	case ptr.Kind == memop.ConstantPool:
 		base = "constant-pool"
 	case ptr.Kind == memop.NoBase, ptr.Base == nil:
@@ -195,7 +194,10 @@ func (f *Func) formatPointerInfo(m *Access) string {
 	}
 	if m.Ptr.Offset != 0 {
 		offset := fmt.Sprintf("%+d", m.Ptr.Offset)
-		base += " " + offset[:1] + " " + offset[1:]
+		base = cmp.Or(base, "unknown-address") + " " + offset[:1] + " " + offset[1:]
+	}
+	if base == "" {
+		return ""
 	}
 	switch m.Flags & loadAndStore {
 	case memop.Load:

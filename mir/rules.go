@@ -27,6 +27,13 @@ func (f *Func) checkOperands(in *Instr) error {
 			}
 		}
 	}
+	// Passes find accesses and edges by these fields alone.
+	if (in.Mem != nil || in.From != nil) && (in.Op < Load || in.Op > Fence) {
+		return errors.New("it takes no memory operand")
+	}
+	if len(in.Targets) > 0 && in.Op != Phi && in.Op != Br && in.Op != BrCond {
+		return errors.New("it takes no block")
+	}
 	return info.rule(f, in)
 }
 
@@ -235,7 +242,7 @@ func branches(f *Func, in *Instr) error {
 	if in.Op == BrCond {
 		return require(isScalar(f.operand(in, 0)) && len(in.Targets) == 2, "it takes a scalar condition and two blocks")
 	}
-	return require(in.Op == Br && len(in.Targets) == 1 || in.Op == Unreachable && len(in.Targets) == 0, "the number of blocks is wrong")
+	return require(in.Op == Unreachable || len(in.Targets) == 1, "the number of blocks is wrong")
 }
 
 func returns(f *Func, in *Instr) error {

@@ -80,6 +80,9 @@ func fills(f *Func, in *Instr) error {
 	if in.Mem == nil || copies != (in.From != nil) {
 		return errors.New("it must have one memory operand for each address")
 	}
+	if !in.Mem.Has(memop.Store) || copies && !in.From.Has(memop.Load) {
+		return errors.New("a memory operand has the wrong direction")
+	}
 	if !isPowerOfTwo(in.Mem.BaseAlign) || copies && !isPowerOfTwo(in.From.BaseAlign) {
 		return errors.New("the alignment must be a power of two")
 	}

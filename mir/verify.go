@@ -76,7 +76,7 @@ func (v *verifier) checkForm(b *Block, in *Instr, at position) error {
 }
 
 func (v *verifier) checkUses(b *Block, in *Instr, at position) error {
-	if in.Op == Phi && (len(in.Targets) != len(in.Uses) || !covers(in.Targets, v.preds[b.index]) || !covers(v.preds[b.index], in.Targets)) {
+	if in.Op == Phi && !phiFits(in, v.preds[b.index]) {
 		return errors.New("a phi must have one value for each predecessor")
 	}
 	for i, r := range in.Uses {
@@ -90,8 +90,17 @@ func (v *verifier) checkUses(b *Block, in *Instr, at position) error {
 	return nil
 }
 
-func covers(all, some []*Block) bool {
-	return !slices.ContainsFunc(some, func(b *Block) bool { return !slices.Contains(all, b) })
+// phiFits lets a phi repeat a predecessor with the same value: one block may have two edges to the phi's.
+func phiFits(phi *Instr, preds []*Block) bool {
+	if len(phi.Targets) != len(phi.Uses) {
+		return false
+	}
+	for i, from := range phi.Targets {
+		if !slices.Contains(preds, from) || phi.Uses[i] != phi.Uses[slices.Index(phi.Targets, from)] {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(preds, func(b *Block) bool { return !slices.Contains(phi.Targets, b) })
 }
 
 func (v *verifier) dominates(def, use position) bool {
