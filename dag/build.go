@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/memfuzz/memfuzz/internal/lower"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/target"
 )
@@ -31,7 +32,7 @@ func Build(f *ir.Func, t target.Target) (*Func, error) {
 }
 
 func checkSupported(f *ir.Func) error {
-	if countParts(f.Result) > maxParts {
+	if lower.CountParts(f.Result) > lower.MaxParts {
 		return fmt.Errorf("a result of type %s: %w", f.Result, ErrUnsupported)
 	}
 	for _, p := range f.Params {
@@ -47,13 +48,15 @@ func checkSupported(f *ir.Func) error {
 		case v.Op == ir.OpCall:
 			return fmt.Errorf("a call: %w", ErrUnsupported)
 		case isTooLarge(v) || slices.ContainsFunc(v.Args, isTooLarge):
-			return fmt.Errorf("an aggregate of over %d members: %w", maxParts, ErrUnsupported)
+			return fmt.Errorf("an aggregate of over %d members: %w", lower.MaxParts, ErrUnsupported)
 		}
 	}
 	return nil
 }
 
-func isTooLarge(v *ir.Value) bool { return v.Type.IsAggregate() && countParts(v.Type) > maxParts }
+func isTooLarge(v *ir.Value) bool {
+	return v.Type.IsAggregate() && lower.CountParts(v.Type) > lower.MaxParts
+}
 
 // builder turns one function into graphs.
 type builder struct {
@@ -87,14 +90,11 @@ func (u *builder) placeSlots() {
 		if v.Op != ir.OpAlloca {
 			continue
 		}
-		const maxCount = 1 << 24
-		size, align := u.layout.Stride(v.Elem), u.layout.AccessAlign(v)
-		if len(v.Args) > 0 {
-			if v.Args[0].Op != ir.OpConst || !v.Args[0].Bits.Less(ir.U128(maxCount)) {
-				return
-			}
-			size *= int(v.Args[0].Bits.Lo)
+		size, ok := lower.SlotSize(*u.layout, v)
+		if !ok {
+			return
 		}
+		align := u.layout.AccessAlign(v)
 		offset := (end + align - 1) &^ (align - 1)
 		u.f.Slots = append(u.f.Slots, Slot{Alloca: v, Offset: offset, Size: size, Align: align})
 		u.known[v.ID()].slot, end = int32(len(u.f.Slots)), offset+size
@@ -136,9 +136,9 @@ func (u *builder) assignRegisters() {
 
 func (u *builder) newRegisters(v *ir.Value) int32 {
 	first := len(u.f.Registers) + 1
-	var buffer [2]part
-	for _, p := range appendParts(buffer[:0], u.layout, v.Type, 0) {
-		u.f.Registers = append(u.f.Registers, Register{Type: p.typ, Source: v})
+	var buffer [2]lower.Part
+	for _, p := range lower.AppendParts(buffer[:0], *u.layout, v.Type, 0) {
+		u.f.Registers = append(u.f.Registers, Register{Type: lowerType(u.layout, p.Type), Source: v})
 	}
 	return int32(first)
 }

@@ -3,6 +3,7 @@ package dag
 import (
 	"slices"
 
+	"github.com/memfuzz/memfuzz/internal/lower"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/memop"
 )
@@ -86,15 +87,15 @@ func (u *builder) aggregateAccess(v *ir.Value, whole *Access) error {
 	if v.Op == ir.OpStore {
 		values = u.parts(v.Args[0])
 	}
-	for i, p := range appendParts(nil, u.layout, v.AccessType(), 0) {
-		ptr, mem := u.b.AddOffset(u.value(v.Pointer()), int64(p.offset)), whole.Mem.At(int64(p.offset), u.layout.StoreSize(p.typ))
+	for i, p := range lower.AppendParts(nil, *u.layout, v.AccessType(), 0) {
+		ptr, mem := u.b.AddOffset(u.value(v.Pointer()), int64(p.Offset)), whole.Mem.At(int64(p.Offset), u.layout.StoreSize(p.Type))
 		if v.Op == ir.OpStore {
 			if err := u.advance(u.b.Store(u.flush(), values[i], ptr, mem)); err != nil {
 				return err
 			}
 			continue
 		}
-		loaded, err := u.load(&Access{Op: ir.OpLoad, Type: p.typ, Pointer: ptr, Mem: mem})
+		loaded, err := u.load(&Access{Op: ir.OpLoad, Type: lowerType(u.layout, p.Type), Pointer: ptr, Mem: mem})
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,9 @@
 package dag
 
-import "github.com/memfuzz/memfuzz/ir"
+import (
+	"github.com/memfuzz/memfuzz/internal/lower"
+	"github.com/memfuzz/memfuzz/ir"
+)
 
 func (u *builder) pure(v *ir.Value) {
 	if v.Op == ir.OpExtractValue || v.Type.IsAggregate() {
@@ -47,41 +50,17 @@ func subvectorStart(shuffle *ir.Value) (first int, ok bool) {
 	return first, first+len(mask.Args) <= shuffle.Args[0].Type.Lanes()
 }
 
-// address spells a getelementptr as arithmetic of type t, with the constant added last.
+// address spells a getelementptr as arithmetic of type t.
 func (u *builder) address(gep *ir.Value, t ir.Type) Value {
-	sum, elem := u.broadcast(u.value(gep.Args[0]), t), gep.Elem
-	var offset int64
-	for i, index := range gep.Args[1:] {
-		if i > 0 && elem.Kind() == ir.StructKind {
-			if index.Type.IsVector() {
-				index = index.Member(0)
-			}
-			offset += int64(u.layout.Offset(elem, int(index.Bits.Lo)))
-			elem = elem.Member(int(index.Bits.Lo))
-			continue
-		}
-		if i > 0 {
-			elem = elementOf(elem)
-		}
-		stride := int64(u.layout.Stride(elem))
-		if index.Op == ir.OpConst {
-			offset += index.Int64() * stride
-			continue
-		}
+	sum := u.broadcast(u.value(gep.Args[0]), t)
+	offset := lower.Indices(*u.layout, gep, func(index *ir.Value, stride int64) {
 		term := u.b.Resize(u.broadcast(u.value(index), t), t, ir.OpSExt)
 		if stride != 1 {
 			term = u.b.Compute(ir.OpMul, t, term, u.b.ConstInt(t, stride))
 		}
 		sum = u.b.Compute(ir.OpAdd, t, sum, term)
-	}
+	})
 	return u.b.AddOffset(sum, offset)
-}
-
-func elementOf(t ir.Type) ir.Type {
-	if t.IsAggregate() {
-		return t.Member(0)
-	}
-	return t.Lane()
 }
 
 // broadcast repeats a scalar in every lane if shape is a vector.

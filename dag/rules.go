@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/memfuzz/memfuzz/internal/lower"
 	"github.com/memfuzz/memfuzz/ir"
 )
 
@@ -194,9 +195,9 @@ func (b *Block) terminatorFits(n *Node) bool {
 		}
 		return len(b.Succs) > 0 && len(b.Succs) == len(n.operands)-1
 	case ir.OpRet:
-		types := make([]ir.Type, 1, 4)
-		for _, p := range appendParts(nil, &b.Func.Target.Layout, b.Func.Source.Result, 0) {
-			types = append(types, p.typ)
+		types, layout := make([]ir.Type, 1, 4), &b.Func.Target.Layout
+		for _, p := range lower.AppendParts(nil, *layout, b.Func.Source.Result, 0) {
+			types = append(types, lowerType(layout, p.Type))
 		}
 		return len(b.Succs) == 0 && n.takes(types...)
 	}

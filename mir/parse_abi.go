@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/memfuzz/memfuzz/internal/lower"
 	"github.com/memfuzz/memfuzz/ir"
 )
 
@@ -113,7 +114,7 @@ func (p *parser) returnInstr(operands []string) error {
 	switch t := p.Func.Source.Result; {
 	case t == ir.Void:
 		regs = nil // some targets hand back the pointer to a result in memory
-	case physical || len(regs) == 0 && countParts(t) > 0:
+	case physical || len(regs) == 0 && lower.CountParts(t) > 0:
 		result, err := p.outgoingResult(t, regs)
 		if err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/memfuzz/memfuzz/internal/lower"
 	"github.com/memfuzz/memfuzz/ir"
 )
 
@@ -173,8 +174,11 @@ func namesArgument(f *Func, in *Instr) error {
 	if i := in.Imm.Lo; i < uint64(len(params)) && !slices.ContainsFunc(params[:i+1], isAggregate) {
 		return require(registerType(params[i].Type) == f.result(in), "the result must have the argument's type")
 	}
-	parts := argumentTypes(f.Source)
-	return require(in.Imm.Lo < uint64(len(parts)) && parts[in.Imm.Lo] == f.result(in), "there is no such argument of the result's type")
+	var parts []lower.Part
+	for _, p := range params {
+		parts = append(parts, f.parts(p.Type)...)
+	}
+	return require(in.Imm.Lo < uint64(len(parts)) && parts[in.Imm.Lo].Type == f.result(in), "there is no such argument of the result's type")
 }
 
 func isAggregate(v *ir.Value) bool { return v.Type.IsAggregate() }
@@ -246,6 +250,6 @@ func branches(f *Func, in *Instr) error {
 }
 
 func returns(f *Func, in *Instr) error {
-	return require(slices.EqualFunc(in.Uses, partTypes(f.Source.Result), func(r Reg, t ir.Type) bool { return f.Type(r) == t }),
+	return require(slices.EqualFunc(in.Uses, f.parts(f.Source.Result), func(r Reg, p lower.Part) bool { return f.Type(r) == p.Type }),
 		"the operands must be the parts of the function's result")
 }

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/memfuzz/memfuzz/internal/lower"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/target"
 )
-
-// maxParts bounds the registers that one aggregate is split into.
-const maxParts = 1024
 
 // Translate turns a verified function into machine IR, through a Builder. Like LLVM's translator it splits
 // aggregates into their parts and makes a weak cmpxchg strong. It drops the flags that promise something about a value.
@@ -56,7 +54,8 @@ func (tr *translator) unsupported(what string) {
 
 // supports reports whether registers can hold a t, and fails the translation if not.
 func (tr *translator) supports(t ir.Type) bool {
-	if t.IsAggregate() && (countParts(t) > maxParts || slices.ContainsFunc(partTypes(t), ir.Type.IsScalable)) {
+	isScalable := func(p lower.Part) bool { return p.Type.IsScalable() }
+	if t.IsAggregate() && (lower.CountParts(t) > lower.MaxParts || slices.ContainsFunc(tr.Func.parts(t), isScalable)) {
 		tr.unsupported("a large or scalable aggregate")
 	} else if t.IsScalable() {
 		tr.unsupported("a scalable vector")
@@ -85,8 +84,8 @@ func (tr *translator) arguments() {
 		if !tr.supports(p.Type) {
 			return
 		}
-		for _, t := range partTypes(p.Type) {
-			tr.values[p.ID()] = append(tr.values[p.ID()], tr.define(Instr{Op: Argument, Imm: ir.U128(index)}, t))
+		for _, part := range tr.Func.parts(p.Type) {
+			tr.values[p.ID()] = append(tr.values[p.ID()], tr.define(Instr{Op: Argument, Imm: ir.U128(index)}, part.Type))
 			index++
 		}
 	}
@@ -102,8 +101,8 @@ func (tr *translator) block(b *ir.Block) {
 		case v.Op.IsTerminator():
 			tr.terminator(b, v)
 		case v.Op == ir.OpPhi:
-			for _, t := range partTypes(v.Type) {
-				tr.values[v.ID()] = append(tr.values[v.ID()], tr.Compute(Phi, t))
+			for _, part := range tr.Func.parts(v.Type) {
+				tr.values[v.ID()] = append(tr.values[v.ID()], tr.Compute(Phi, part.Type))
 			}
 		case v.Op.IsPure():
 			tr.pure(v)

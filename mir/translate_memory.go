@@ -3,6 +3,7 @@ package mir
 import (
 	"math/bits"
 
+	"github.com/memfuzz/memfuzz/internal/lower"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/memop"
 )
@@ -40,16 +41,13 @@ func (tr *translator) effect(v *ir.Value) {
 }
 
 func (tr *translator) alloca(v *ir.Value) {
-	if tr.Block.index != 0 || len(v.Args) > 0 && v.Args[0].Op != ir.OpConst {
+	size, ok := lower.SlotSize(tr.layout, v)
+	if !ok || tr.Block.index != 0 {
 		tr.unsupported("an alloca that is not static")
 		return
 	}
-	slot := Slot{Size: tr.layout.Stride(v.Elem), Align: tr.layout.AccessAlign(v), Alloca: v}
-	if len(v.Args) > 0 {
-		slot.Size *= int(v.Args[0].Bits.Lo)
-	}
 	f := tr.Func
-	f.Frame = append(f.Frame, slot)
+	f.Frame = append(f.Frame, Slot{Size: size, Align: tr.layout.AccessAlign(v), Alloca: v})
 	tr.set(v, tr.define(Instr{Op: FrameIndex, Imm: ir.U128(uint64(len(f.Frame) - 1))}, v.Type))
 }
 
@@ -60,9 +58,8 @@ func (tr *translator) load(v *ir.Value) {
 	addr, m, t := tr.reg(v.Args[0]), memop.Of(v, tr.layout), registerType(v.Type)
 	switch {
 	case t.IsAggregate():
-		types := partTypes(t)
-		for i, offset := range appendOffsets(nil, t, 0, tr.layout) {
-			tr.values[v.ID()] = append(tr.values[v.ID()], tr.LoadFromOffset(types[i], addr, m, offset))
+		for _, part := range tr.Func.parts(t) {
+			tr.values[v.ID()] = append(tr.values[v.ID()], tr.LoadFromOffset(part.Type, addr, m, int64(part.Offset)))
 		}
 	case isScalar(t) && t.LaneBits() == 8*m.Size && m.Size < 16 && !isPowerOfTwo(m.Size) && m.IsSimple():
 		tr.set(v, tr.loadInPieces(t, addr, m))
@@ -103,10 +100,10 @@ func (tr *translator) store(v *ir.Value) {
 	addr, m, t := tr.reg(v.Args[1]), memop.Of(v, tr.layout), registerType(v.Args[0].Type)
 	switch {
 	case t.IsAggregate():
-		parts := tr.parts(v.Args[0])
-		for i, offset := range appendOffsets(nil, t, 0, tr.layout) {
-			part := tr.Func.Type(parts[i])
-			tr.StoreInstr(parts[i], tr.Offset(addr, offset), Access{m.At(offset, tr.layout.StoreSize(part)), part})
+		values := tr.parts(v.Args[0])
+		for i, part := range tr.Func.parts(t) {
+			offset := int64(part.Offset)
+			tr.StoreInstr(values[i], tr.Offset(addr, offset), Access{m.At(offset, tr.layout.StoreSize(part.Type)), part.Type})
 		}
 	case isBare(&m):
 		tr.Store(tr.reg(v.Args[0]), addr, m.Ptr, m.BaseAlign, m.Flags)

@@ -3,6 +3,7 @@ package mir
 import (
 	"slices"
 
+	"github.com/memfuzz/memfuzz/internal/lower"
 	"github.com/memfuzz/memfuzz/ir"
 )
 
@@ -10,11 +11,11 @@ func (tr *translator) pure(v *ir.Value) {
 	t := registerType(v.Type)
 	switch v.Op {
 	case ir.OpExtractValue:
-		first := firstPart(v.Args[0].Type, v.Args[1:])
-		tr.set(v, tr.parts(v.Args[0])[first:first+countParts(v.Type)]...)
+		first := lower.FirstPart(v.Args[0].Type, v.Args[1:])
+		tr.set(v, tr.parts(v.Args[0])[first:first+lower.CountParts(v.Type)]...)
 	case ir.OpInsertValue:
 		tr.set(v, tr.parts(v.Args[0])...)
-		copy(tr.values[v.ID()][firstPart(v.Type, v.Args[2:]):], tr.parts(v.Args[1]))
+		copy(tr.values[v.ID()][lower.FirstPart(v.Type, v.Args[2:]):], tr.parts(v.Args[1]))
 	case ir.OpSelect:
 		condition, chosen := tr.reg(v.Args[0]), slices.Clone(tr.parts(v.Args[1]))
 		for i, other := range tr.parts(v.Args[2]) {
@@ -56,18 +57,6 @@ func (tr *translator) refuseBFloat(t ir.Type) {
 	}
 }
 
-// firstPart returns how many parts of the aggregate t precede the member that the indices name.
-func firstPart(t ir.Type, indices []*ir.Value) int {
-	first := 0
-	for _, index := range indices {
-		for i := range int(index.Bits.Lo) {
-			first += countParts(t.Member(i))
-		}
-		t = t.Member(int(index.Bits.Lo))
-	}
-	return first
-}
-
 func shuffleMask(constant *ir.Value) []int {
 	mask := make([]int, constant.Type.Lanes())
 	for i := range mask {
@@ -79,35 +68,14 @@ func shuffleMask(constant *ir.Value) []int {
 	return mask
 }
 
-// elementPointer adds the variable indices one by one and the constant ones together, last,
-// so that neighbouring elements differ only in their final G_PTR_ADD.
 func (tr *translator) elementPointer(v *ir.Value) Reg {
-	ptr, elem := tr.splat(v.Type, tr.reg(v.Args[0])), v.Elem
-	var offset int64
-	for i, index := range v.Args[1:] {
-		if i > 0 && elem.Kind() == ir.StructKind {
-			if index.Type.IsVector() {
-				index = index.Member(0)
-			}
-			field := int(index.Bits.Lo)
-			offset, elem = offset+int64(tr.layout.Offset(elem, field)), elem.Member(field)
-			continue
-		}
-		if i > 0 && elem.IsVector() {
-			elem = elem.Lane()
-		} else if i > 0 {
-			elem = elem.Member(0)
-		}
-		stride := int64(tr.layout.Stride(elem))
-		if index.Op == ir.OpConst {
-			offset += index.Int64() * stride
-			continue
-		}
+	ptr := tr.splat(v.Type, tr.reg(v.Args[0]))
+	offset := lower.Indices(tr.layout, v, func(index *ir.Value, stride int64) {
 		bytes := tr.splat(v.Type, tr.Resize(ir.OpSExt, tr.layout.IntPtr(), tr.reg(index)))
 		if stride != 1 {
 			bytes = tr.Binary(ir.OpMul, bytes, tr.Int(tr.Func.Type(bytes), stride))
 		}
 		ptr = tr.Compute(PtrAdd, v.Type, ptr, bytes)
-	}
+	})
 	return tr.Offset(ptr, offset)
 }
