@@ -11,7 +11,7 @@ func (g *graph) foldConstant(n *dag.Node) bool {
 		return false
 	}
 	bits, ok := evaluate(n)
-	if !ok || n.Type.IsVector() || n.Type.LaneBits() > 128 {
+	if !ok || n.Type.IsVector() || n.Type.LaneBits() > maxConstantBits {
 		return false
 	}
 	g.Replace(n.Value(), g.Const(n.Type, bits))

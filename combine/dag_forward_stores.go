@@ -19,7 +19,7 @@ func (g *graph) forwardStore(load *dag.Node) bool {
 	offset, covered := g.contains(&stored, &loaded)
 	from, to := store.Mem.Type, load.Mem.Type
 	// The spare bits of a type that is not whole bytes have no defined place.
-	reinterprets := hasByteLanes(from) && hasByteLanes(to) && (stored.size == loaded.size || isScalarInt(ir.Int(8*store.Mem.Size)))
+	reinterprets := hasByteLanes(from) && hasByteLanes(to) && (stored.size == loaded.size || 8*store.Mem.Size <= maxConstantBits)
 	if !covered || from != to && !reinterprets {
 		return false
 	}

@@ -8,11 +8,16 @@ import (
 	"github.com/memfuzz/memfuzz/memop"
 )
 
+// maxConstantBits is the width of an ir.Uint128.
+const maxConstantBits = 128
+
 // isMachineWidth reports whether bits is a power-of-two number of bytes.
 func isMachineWidth(bits int) bool { return bits >= 8 && bits&(bits-1) == 0 }
 
 // isScalarInt reports whether t is an integer that a constant can hold.
-func isScalarInt(t ir.Type) bool { return t.IsInt() && !t.IsVector() && t.LaneBits() <= 128 }
+func isScalarInt(t ir.Type) bool {
+	return t.IsInt() && !t.IsVector() && t.LaneBits() <= maxConstantBits
+}
 
 // hasByteLanes reports whether t has a fixed size, and each of its lanes fills whole bytes.
 func hasByteLanes(t ir.Type) bool { return !t.IsScalable() && t.LaneBits()%8 == 0 }

@@ -82,21 +82,10 @@ func mirMayAlias(f *mir.Func, store, other *mirAccess) bool {
 	return !f.Target.Hooks.IRAliasAnalysis || !mirInDistinctObjects(store.Mem.Ptr, other.Mem.Ptr)
 }
 
-// mirInDistinctObjects reports whether the IR shows that two pointers lead into different objects.
+// mirInDistinctObjects reports whether the IR shows that one pointer leads into an alloca, and the other does not.
 func mirInDistinctObjects(a, b memop.PointerInfo) bool {
-	if a.Base == nil || b.Base == nil {
-		return false
-	}
-	x, y := mirObjectOf(a.Base), mirObjectOf(b.Base)
-	known := func(v *ir.Value) bool { return v.Op == ir.OpAlloca || v.Op == ir.OpParam || v.Op == ir.OpGlobal }
-	return x != y && known(x) && known(y) && (x.Op == ir.OpAlloca || y.Op == ir.OpAlloca)
-}
-
-func mirObjectOf(ptr *ir.Value) *ir.Value {
-	for depth := 0; ptr.Op == ir.OpGEP && depth < mirAddressDepth; depth++ {
-		ptr = ptr.Args[0]
-	}
-	return ptr
+	x, y := a.Object(), b.Object()
+	return x != nil && y != nil && (x.Op == ir.OpAlloca || y.Op == ir.OpAlloca) && sourceSeparates(x, y)
 }
 
 // mirWideAccess returns the operand for one store of all the members' bytes, which start at lowest.

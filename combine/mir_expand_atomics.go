@@ -62,10 +62,10 @@ func (e *mirExpander) hasRMW(op ir.RMW, width int) bool {
 }
 
 func mirMayRewrite(m *mir.Access) bool {
-	if m.Has(memop.Volatile|memop.Invariant) || m.Ptr.Base == nil {
+	object := m.Ptr.Object()
+	if m.Has(memop.Volatile|memop.Invariant) || object == nil {
 		return false
 	}
-	object := mirObjectOf(m.Ptr.Base)
 	return object.Op == ir.OpParam || object.Op == ir.OpAlloca || object.Op == ir.OpGlobal && !object.Global.Variable().Constant
 }
 

@@ -1,7 +1,6 @@
 package combine
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/memfuzz/memfuzz/ir"
@@ -78,11 +77,11 @@ func (s *mirRunSearch) runEndingAt(last int) []mirAccess {
 // mirWidestCount returns how many of the lowest stores to fuse: the largest power of two that gives a legal integer, or 1.
 func mirWidestCount(f *mir.Func, run []mirAccess) int {
 	width := 8 * run[0].Mem.Size
-	if bits.OnesCount(uint(width)) != 1 {
+	if !isMachineWidth(width) {
 		return 1
 	}
 	n := 1
-	for 2*n <= len(run) && 2*n*width <= min(128, f.Target.Hooks.MaxIntBits) {
+	for 2*n <= len(run) && 2*n*width <= min(maxConstantBits, f.Target.Hooks.MaxIntBits) {
 		n *= 2
 	}
 	return n
