@@ -256,15 +256,16 @@ func tieLifetimes(f *Func) {
 			continue
 		}
 		for range mostCasts {
-			if ptr := v.Args[0]; ptr.Op == OpBitcast || ptr.Op == OpGEP && Aggregate(Void, ptr.Args[1:]...).isZero() {
+			if ptr := v.Args[0]; ptr.Op == OpBitcast || ptr.Op == OpGEP && allZero(ptr.Args[1:]) {
 				v.Args[0] = ptr.Args[0]
 			}
 		}
 		tied = tied && v.Args[0].Op == OpAlloca
 	}
+	if tied {
+		return
+	}
 	for _, b := range f.Blocks {
-		if !tied {
-			b.Instrs = slices.DeleteFunc(b.Instrs, isMarker)
-		}
+		b.Instrs = slices.DeleteFunc(b.Instrs, isMarker)
 	}
 }

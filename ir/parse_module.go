@@ -198,7 +198,7 @@ func (p *parser) alias(g *Global) {
 	}
 	at := p.tok.start
 	target := p.constant(Ptr)
-	for target.Op == OpGEP && Aggregate(Void, target.Args[1:]...).isZero() {
+	for target.Op == OpGEP && allZero(target.Args[1:]) {
 		target = target.Args[0]
 	}
 	if target.Op != OpGlobal {

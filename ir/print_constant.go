@@ -97,9 +97,13 @@ func (p *printer) aggregate(v *Value) {
 // isZero reports whether v is a constant in which no bit is set.
 func (v *Value) isZero() bool {
 	if v.Op == OpSplat || v.Op == OpAggregate {
-		return !slices.ContainsFunc(v.Args, func(member *Value) bool { return !member.isZero() })
+		return allZero(v.Args)
 	}
 	return v.Op == OpZero || v.Op == OpConst && v.Bits.IsZero()
+}
+
+func allZero(values []*Value) bool {
+	return !slices.ContainsFunc(values, func(v *Value) bool { return !v.isZero() })
 }
 
 func appendScalar(buf []byte, t Type, bits Uint128) []byte {

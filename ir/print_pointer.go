@@ -93,15 +93,8 @@ func (p *printer) globalAs(g *Global, pointee Type) {
 func (v *Value) indexedType() Type {
 	t := v.Elem
 	for _, index := range v.Args[min(2, len(v.Args)):] {
-		switch t.kind {
-		case StructKind:
-			field, _ := index.uniformInt()
-			t = t.Member(field)
-		case ArrayKind:
-			t = t.Member(0)
-		default:
-			t = t.Lane()
-		}
+		field, _ := index.uniformInt() // only a structure's members differ in type
+		t = t.memberOrLane(field)
 	}
 	return t
 }

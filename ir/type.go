@@ -164,6 +164,13 @@ func (t Type) Member(i int) Type {
 	return t.members.fields[i]
 }
 
+func (t Type) memberOrLane(i int) Type {
+	if t.IsAggregate() {
+		return t.Member(i)
+	}
+	return t.Lane()
+}
+
 var floatNames = [...]string{HalfKind: "half", BFloatKind: "bfloat", FloatKind: "float", DoubleKind: "double"}
 
 // String spells t as LLVM does, with opaque pointers.
@@ -227,6 +234,10 @@ func (t Type) brackets() (opening, closing string) {
 
 // isScalar reports whether t is one integer, float or pointer.
 func (t Type) isScalar() bool { return t != Void && !t.IsVector() && !t.IsAggregate() }
+
+func (t Type) isScalarInt() bool { return t.IsInt() && !t.IsVector() }
+
+func (t Type) isScalarPtr() bool { return t.IsPtr() && !t.IsVector() }
 
 func appendInt(buf []byte, n int) []byte { return strconv.AppendInt(buf, int64(n), 10) }
 

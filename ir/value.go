@@ -131,10 +131,7 @@ func Poison(t Type) *Value { return &Value{Op: OpPoison, Type: t} }
 
 // Member returns the i'th lane or member of a constant vector or aggregate.
 func (v *Value) Member(i int) *Value {
-	t := v.Type.Lane()
-	if v.Type.IsAggregate() {
-		t = v.Type.Member(i)
-	}
+	t := v.Type.memberOrLane(i)
 	switch v.Op {
 	case OpAggregate:
 		return v.Args[i]

@@ -212,13 +212,6 @@ func constantFits(v *Value) bool {
 	return false
 }
 
-func (t Type) memberOrLane(i int) Type {
-	if t.IsAggregate() {
-		return t.Member(i)
-	}
-	return t.Lane()
-}
-
 // maxAliasChain bounds how many aliases may lie between a name and its variable.
 const maxAliasChain = 100
 

@@ -125,10 +125,6 @@ func allHaveType(values []*Value, t Type) bool {
 	return true
 }
 
-func (t Type) isScalarInt() bool { return t.IsInt() && !t.IsVector() }
-
-func (t Type) isScalarPtr() bool { return t.IsPtr() && !t.IsVector() }
-
 func compares(v *Value) bool {
 	return v.Args[0].Type == v.Args[1].Type && v.Type == v.Args[0].Type.WithLane(I1)
 }
