@@ -17,7 +17,7 @@ func FromFlags(flags []string) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	if named, ok := t.row(); ok {
+	if named, ok := t.matchingRow(); ok {
 		t.Name = named.Name
 	}
 	return t, nil
@@ -101,9 +101,9 @@ func (t Target) ABIFlags() []string {
 	})
 }
 
-// row returns the named configuration that differs from t at most in the optimization level
+// matchingRow returns the named configuration that differs from t at most in the optimization level
 // and in what a GlobalISel failure does.
-func (t Target) row() (Target, bool) {
+func (t Target) matchingRow() (Target, bool) {
 	essence := func(flags options) []string {
 		flags = slices.DeleteFunc(flags.without("-global-isel-abort"), func(flag string) bool { return strings.HasPrefix(flag, "-O") })
 		slices.Sort(flags)
@@ -124,7 +124,7 @@ func (t Target) ForRelease(release int) Target {
 	t.Release, t.Layout = release, t.Layout.ForRelease(release)
 	t.HasVP = t.HasVP && release >= 15
 	t.HasStrided = t.HasStrided && release >= 16
-	if _, named := t.row(); !named {
+	if _, named := t.matchingRow(); !named {
 		return t
 	}
 	t.Flags = slices.Clone(t.Flags)
