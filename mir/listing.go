@@ -35,7 +35,7 @@ func Split(text string) (*File, error) {
 		document, rest, closed := strings.Cut(text, "\n...\n")
 		start := strings.Index(document, "---")
 		if !closed || start < 0 {
-			return nil, fmt.Errorf("line %d: expected a document between --- and ...", line)
+			return nil, fmt.Errorf("line %d: expected a document that --- opens and ... closes", line)
 		}
 		if module, isIR := strings.CutPrefix(document[start:], "--- |\n"); isIR {
 			file.IR = module + "\n"
