@@ -111,7 +111,7 @@ func (run *Run) rerun(script []int, second *intruder) (other *Run, defined bool)
 	}
 	m.run()
 	other = new(*run)
-	other.Outcome, other.options = m.outcome(), m.choices.options
+	other.Outcome, other.options, other.script = m.outcome(), m.choices.options, slices.Clone(script)
 	other.written, other.pointers = bytesOf(m.trace, isWrite), slices.Clone(m.pointers)
 	return other, m.stopped == nil
 }

@@ -79,3 +79,28 @@ func TestMachineTraces(t *testing.T) {
 		}
 	}
 }
+
+// Whether an access is needed must be judged on the outcome that the machine chose, here a negative NaN.
+func TestUnneededUpdateMayVanishBesideAChosenNaN(t *testing.T) {
+	c := irtest.Case(t, `; INPUT @f: %p=m0+0 m0=0000807f00000000
+define void @f(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  atomicrmw or ptr %q, i32 0 monotonic
+  %inf = load float, ptr %p
+  %nan = fsub float %inf, %inf
+  store float %nan, ptr %p
+  ret void
+}`)
+	machine, _ := target.Named("x86_64")
+	reference, err := oracle.NewReference(c, machine.ForRelease(22))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, sign := range []byte{0x7f, 0xff} {
+		seen := observe(t, reference.Runs()[0], "r4@0 w4@0")
+		seen.Memory = [][]byte{{0, 0, 0xc0, sign, 0, 0, 0, 0}}
+		if failure := reference.JudgeMachine(0, seen); failure != nil {
+			t.Errorf("with a top byte of %#x: %s", sign, failure.Detail)
+		}
+	}
+}

@@ -22,6 +22,7 @@ type Run struct {
 	program  *Program
 	steps    int
 	options  []int // at each choice that it made
+	script   []int // the options that it took, as in choices
 	pointers []pointerSeen
 	written  byteSet
 }

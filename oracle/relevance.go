@@ -12,7 +12,7 @@ import (
 func (run *Run) dependsOn(a Access) bool {
 	m := newMachine(run.program, run.Input)
 	defer m.release()
-	m.spoiled = &run.program.steps[a.step]
+	m.spoiled, m.choices.script = &run.program.steps[a.step], run.script
 	m.run()
 	got := m.view()
 	return m.stopped != nil || compareValues(run.Outcome, &got, false) != nil
@@ -37,10 +37,13 @@ func (run *Run) needsInitial(address uint64) bool {
 	changed := ir.Input{Objects: slices.Clone(run.Input.Objects), Args: run.Input.Args}
 	changed.Objects[object] = slices.Clone(changed.Objects[object])
 	changed.Objects[object][offset] ^= 0xff
-	got, err := run.program.Run(changed)
-	if err != nil {
+	other := *run
+	other.Input = changed
+	again, defined := other.rerun(run.script, nil)
+	if !defined {
 		return true
 	}
+	got := again.Outcome
 	got.Memory[object].Bytes[offset] = run.Outcome.Memory[object].Bytes[offset]
 	return compareValues(run.Outcome, got, false) != nil
 }
