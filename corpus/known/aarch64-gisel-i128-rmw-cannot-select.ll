@@ -7,7 +7,8 @@
 ; Good: 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
 ; Origin: collected
 ; Message: cannot select: G_U
-; Shape: atomicrmw i128
+; Shape: i128
+; Varies: load
 
 ; INPUT @f: %m=m0+64 %o=m1+65 %a=0x584c40b4 %b=0xf02c2070 %c=0x8ed861d9 m0=1b..5a,80..ff m1=61..a1,c7..ff,00010203040506
 define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {

@@ -17,6 +17,9 @@ func plainerAccesses(s *survey) []edit {
 			changes = append(changes, updateToLoad, updateToStore, updateToExchange)
 		case v.Op.IsMasked():
 			changes = append(changes, dropMask, dropLength, storeMaskLanes, storeMaskBits, storeAddresses)
+			if length := s.fixedLength(v); length != nil {
+				changes = append(changes, func(d *draft, v site) { foldLength(d, v, length.Int64()) })
+			}
 		case v.Op >= ir.OpMemCpy && v.Op <= ir.OpMemSet:
 			changes = append(changes, blockToStore)
 		}
@@ -115,6 +118,31 @@ func dropLength(_ *draft, v site) {
 		args = append(args, ir.Zero(v.Type))
 	}
 	v.replace(v.like(op, v.Type, args...))
+}
+
+// fixedLength returns the length that a VP operation on a fixed vector had, or nil.
+func (s *survey) fixedLength(v site) *ir.Value {
+	if !v.Op.IsVP() || v.Mask().Type.IsScalable() {
+		return nil
+	}
+	length := v.Args[len(v.Args)-1]
+	if length.Op == ir.OpConst {
+		return length
+	}
+	return s.constant(site{length, v.f})
+}
+
+// foldLength is dropLength with the lanes past the length taken out of the mask, which is how most targets expand it.
+func foldLength(d *draft, v site, length int64) {
+	t := v.Mask().Type
+	active := vectorOf(t, func(i int) *ir.Value {
+		if int64(i) < length {
+			return ir.ConstInt(ir.I1, 1)
+		}
+		return ir.ConstInt(ir.I1, 0)
+	})
+	v.Args[len(v.Args)-2] = v.insert(ir.OpAnd, t, v.Mask(), active)
+	dropLength(d, v)
 }
 
 func blockToStore(_ *draft, v site) {

@@ -74,7 +74,9 @@ func opCost(v *ir.Value) int {
 	switch op := v.Op; {
 	case isFoldable(v):
 		return instrCost / 2
-	case op.IsVP(), op == ir.OpCmpXchg:
+	case op.IsVP():
+		return 4 * instrCost // more than the masked operation with its length in the mask
+	case op == ir.OpCmpXchg:
 		return 3 * instrCost
 	case op.IsMasked(), op == ir.OpAtomicRMW, op >= ir.OpMemCpy && op <= ir.OpMemSet:
 		return 2 * instrCost

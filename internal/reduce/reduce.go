@@ -16,7 +16,7 @@ import (
 	"github.com/memfuzz/memfuzz/target"
 )
 
-// Subject is what the case fails on.
+// Subject is what the case fails on. Its Check may stop early, and return verdicts for the first cases only.
 type Subject interface {
 	Target() target.Target
 	Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict, error)
@@ -49,7 +49,7 @@ func paceFor(kind oracle.Kind) pace {
 	case oracle.Hang:
 		return pace{batch: 1, stages: []stage{cuts}, wins: 2}
 	case oracle.Crash:
-		return pace{batch: 6, stages: allStages}
+		return pace{batch: 24, stages: allStages}
 	}
 	return pace{batch: 128, stages: allStages}
 }
@@ -153,10 +153,16 @@ func (r *reducer) tryAll(ctx context.Context, edits []edit) error {
 				batch = append(batch, c)
 			}
 		}
-		if err := r.check(ctx, batch); err != nil {
+		checked, err := r.check(ctx, batch)
+		if err != nil {
 			return err
 		}
-		if err := r.combine(ctx, slices.DeleteFunc(batch, passed)); err != nil {
+		var unchecked []edit
+		for _, c := range batch[checked:] {
+			unchecked = append(unchecked, c.edit)
+		}
+		edits = append(unchecked, edits...)
+		if err := r.combine(ctx, slices.DeleteFunc(batch[:checked], passed)); err != nil {
 			return err
 		}
 	}
@@ -181,7 +187,7 @@ func (r *reducer) combine(ctx context.Context, winners []candidate) error {
 				pile, top = append(pile, c), c
 			}
 		}
-		if err := r.check(ctx, pile); err != nil {
+		if _, err := r.check(ctx, pile); err != nil {
 			return err
 		}
 		height := len(pile)
@@ -206,36 +212,39 @@ func (r *reducer) adopt(c candidate) {
 	r.done = r.wins == 0 || r.Enough != nil && r.Enough(c.Failing)
 }
 
-// check sets the Failure of each candidate that fails in the right way.
-func (r *reducer) check(ctx context.Context, batch []candidate) error {
+// check sets the Failure of each candidate that fails in the right way. It returns how many
+// candidates, from the first on, the subject has judged.
+func (r *reducer) check(ctx context.Context, batch []candidate) (int, error) {
 	if err := ctx.Err(); err != nil {
-		return err
+		return 0, err
 	}
 	keys := make([][sha256.Size]byte, len(batch))
 	var fresh []ir.Case
 	var freshKeys [][sha256.Size]byte
 	for i, c := range batch {
 		keys[i] = sha256.Sum256([]byte(c.Case.String()))
-		if _, ok := r.tried[keys[i]]; !ok {
-			r.tried[keys[i]] = nil
+		if _, ok := r.tried[keys[i]]; !ok && !slices.Contains(freshKeys, keys[i]) {
 			fresh, freshKeys = append(fresh, c.Case), append(freshKeys, keys[i])
 		}
 	}
 	if len(fresh) > 0 {
 		verdicts, err := r.subject.Check(ctx, fresh)
 		if err != nil {
-			return err
+			return 0, err
 		}
 		for i, v := range verdicts {
-			if v.Failure != nil && r.Same(v.Failure) {
+			if r.tried[freshKeys[i]] = nil; v.Failure != nil && r.Same(v.Failure) {
 				r.tried[freshKeys[i]] = v.Failure
 			}
 		}
 	}
 	for i := range batch {
-		batch[i].Failure = r.tried[keys[i]]
+		var judged bool
+		if batch[i].Failure, judged = r.tried[keys[i]]; !judged {
+			return i, nil
+		}
 	}
-	return nil
+	return len(batch), nil
 }
 
 // tidy names and orders the values. Both are checked: order can matter to the failure, and
@@ -243,7 +252,7 @@ func (r *reducer) check(ctx context.Context, batch []candidate) error {
 func (r *reducer) tidy(ctx context.Context) error {
 	for _, c := range []ir.Case{withNames(inCanonicalOrder(r.best.Case)), withNames(r.best.Case)} {
 		batch := []candidate{{Failing: Failing{Case: c}}}
-		if err := r.check(ctx, batch); err != nil {
+		if _, err := r.check(ctx, batch); err != nil {
 			return err
 		}
 		if !passed(batch[0]) {
