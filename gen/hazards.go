@@ -28,7 +28,6 @@ var hazards = []hazard{
 	{feature: bfloats, oneIn: 48, arches: "x86 i386", until: 14},
 	{feature: bfloats, oneIn: 48, arches: "aarch64 arm riscv loongarch", until: 16},
 	{feature: bfloats, oneIn: 4, arches: "aarch64", since: 17, until: 19},
-	{feature: bfloats, oneIn: 4, arches: "aarch64", flags: "+sve", since: 17},
 	// The wrapping and conditional updates reach instruction selection unexpanded.
 	{feature: conditionalRMW, oneIn: 24, arches: "mips s390x"},
 	{feature: conditionalRMW, oneIn: 24, arches: "aarch64", flags: "+lse +outline-atomics", until: 21},
@@ -37,8 +36,8 @@ var hazards = []hazard{
 	// Some updates of an i128 have no expansion.
 	{feature: wideAtomics, with: integerRMW, oneIn: 12, arches: "ppc64"},
 	{feature: wideAtomics, oneIn: 8, arches: "aarch64", flags: "-global-isel", until: 16},
-	// A non-temporal load that feeds a select.
-	{feature: nonTemporal, with: selects | discardedPoison, oneIn: 24, arches: "x86 i386", since: 22},
+	// Selection crashes where it could fold a non-temporal load into its user.
+	{feature: nonTemporal, oneIn: 6, arches: "x86 i386", since: 22},
 	// Masked and VP operations on one lane, or on floats that the vector unit lacks, are not scalarized.
 	{feature: singleLanes, oneIn: 8, flags: "+v +zve +sve"},
 	{feature: halves, oneIn: 8, arches: "riscv", flags: "+v +zve"},

@@ -25,10 +25,20 @@ func (c *Compiler) Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict
 	for i := range cases {
 		all[i] = b.newJob(cases[i])
 	}
-	if err := b.check(ctx, all); err != nil {
+	var err error
+	admitted := filter(all, func(j *job) bool { return j.fn != nil })
+	if c.focus == FirstCrash {
+		var last *job
+		if last, err = b.firstCulprit(ctx, admitted); last != nil {
+			all = all[:slices.Index(all, last)+1]
+		}
+	} else {
+		err = b.check(ctx, admitted)
+	}
+	if err != nil {
 		return nil, err
 	}
-	verdicts := make([]oracle.Verdict, len(cases))
+	verdicts := make([]oracle.Verdict, len(all))
 	for i, j := range all {
 		verdicts[i] = j.verdict
 	}
@@ -52,6 +62,7 @@ type job struct {
 	symbols   []string     // of fn and its callees
 	globals   []*ir.Global // of fn, in the order of traits.globals
 	traits    traits
+	forms     []form
 	reference *oracle.Reference // nil if no input can be judged
 	object    *image            // nil unless llc compiled it with the selector asked for
 	caller    *caller
@@ -107,16 +118,14 @@ func filter(jobs []*job, keep func(*job) bool) []*job {
 }
 
 func (b *batch) check(ctx context.Context, jobs []*job) error {
-	jobs = filter(jobs, func(j *job) bool { return j.fn != nil })
-	if err := b.keepModule(jobs); err != nil {
-		return err
-	}
-	if err := b.compile(ctx, jobs); err != nil {
+	if err := b.compileByRisk(ctx, jobs); err != nil {
 		return err
 	}
 	jobs = filter(jobs, (*job).isOpen)
-	if err := b.run(ctx, jobs); err != nil || b.bare {
-		return err
+	if b.focus != MachineIR {
+		if err := b.run(ctx, jobs); err != nil || b.focus == Values || b.focus == Traces {
+			return err
+		}
 	}
 	return b.checkFurther(ctx, jobs)
 }

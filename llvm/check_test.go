@@ -233,7 +233,7 @@ define void @single(ptr %p) {
   ret void
 }`
 	for _, flags := range []string{x86, aarch64 + " -global-isel"} {
-		c := open(t, Options{}, flags).Tuned(true, 0)
+		c := open(t, Options{}, flags).Focused(Everything, 0)
 		v := check(t, c, casesOf(t, c, text, 1))
 		if !slices.Contains(v[0].Changed, "merge-stores") || slices.Contains(v[1].Changed, "merge-stores") || !slices.Contains(v[1].Probed, "merge-stores") {
 			t.Errorf("%s: got %+v", flags, v)
@@ -264,17 +264,17 @@ func TestKeptModulesAndListings(t *testing.T) {
 	}
 }
 
-func TestTunedDownCompilerSamplesNothing(t *testing.T) {
-	c := open(t, Options{Thorough: true}, "-mtriple=x86_64-linux-gnu")
-	for _, thorough := range []bool{false, true} {
+func TestFocusedCompilerSamplesNothing(t *testing.T) {
+	c := open(t, Options{}, "-mtriple=x86_64-linux-gnu")
+	for focus, want := range map[Focus]bool{Sampled: true, Values: false} {
 		cases := make([]ir.Case, 4*furtherOneIn)
 		for i := range cases {
 			cases[i] = trivialCase()
 			cases[i].Func.Blocks[0].Instrs[0].Args[0] = ir.ConstInt(ir.I32, int64(i))
 		}
-		verdicts := check(t, c.Tuned(thorough, 0), cases)
-		if probed := slices.ContainsFunc(verdicts, func(v oracle.Verdict) bool { return len(v.Probed) > 0 }); probed != thorough {
-			t.Errorf("thorough is %t, but probed is %t", thorough, probed)
+		verdicts := check(t, c.Focused(focus, 0), cases)
+		if probed := slices.ContainsFunc(verdicts, func(v oracle.Verdict) bool { return len(v.Probed) > 0 }); probed != want {
+			t.Errorf("with focus %d, probed is %t", focus, probed)
 		}
 	}
 }

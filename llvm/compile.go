@@ -69,6 +69,18 @@ func (b *batch) compile(ctx context.Context, jobs []*job) error {
 	return b.compile(ctx, passed)
 }
 
+// firstCulprit compiles the jobs once. It returns the one at which llc stopped, or nil if all are settled.
+func (b *batch) firstCulprit(ctx context.Context, jobs []*job) (*job, error) {
+	if len(jobs) == 0 {
+		return nil, nil
+	}
+	culprit, err := b.attempt(ctx, jobs)
+	if culprit < 0 || err != nil {
+		return nil, err
+	}
+	return jobs[culprit], nil
+}
+
 // attempt either settles all the jobs and returns -1, or settles only the one whose index it returns.
 func (b *batch) attempt(ctx context.Context, jobs []*job) (int, error) {
 	object, result, err := b.runLLC(ctx, jobs)

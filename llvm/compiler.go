@@ -45,7 +45,8 @@ type Compiler struct {
 	platform *platform
 	target   target.Target
 	owner    bool // of the tools
-	bare     bool // not even a sample gets the checks that need another run of llc
+	focus    Focus
+	risks    *risks
 }
 
 // Open finds the tools, and sees that a trivial function can be compiled and run with them.
@@ -63,51 +64,38 @@ func Open(ctx context.Context, options Options) (*Compiler, error) {
 		return nil, err
 	}
 	options.LLC = tools.llc.name
-	c, err := newCompiler(ctx, tools, options)
-	if err != nil {
+	c := &Compiler{options: options, tools: tools, owner: true}
+	if err := c.prepare(ctx); err != nil {
 		_ = tools.scratch.Remove() // err matters more, and a later run sweeps what stays
 		return nil, err
 	}
-	c.owner = true
 	return c, nil
 }
 
-func newCompiler(ctx context.Context, tools *toolchain, options Options) (*Compiler, error) {
-	t, err := target.FromFlags(options.Flags)
+// prepare derives the target and the platform from the flags.
+func (c *Compiler) prepare(ctx context.Context) error {
+	t, err := target.FromFlags(c.options.Flags)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	t = t.ForRelease(tools.llc.release)
+	t = t.ForRelease(c.tools.llc.release)
 	if t.GlobalISel() && !slices.ContainsFunc(t.Flags, func(flag string) bool { return strings.HasPrefix(flag, "-global-isel-abort") }) {
 		t.Flags = append(t.Flags, "-global-isel-abort=2")
 	}
-	tools.notify(t.Notice)
-	c := &Compiler{options: options, tools: tools, target: t}
-	if err := c.probe(ctx); err != nil {
+	c.tools.notify(t.Notice)
+	c.target, c.risks = t, &risks{counts: map[form]riskCount{}}
+	return c.probe(ctx)
+}
+
+// With returns the same llc with other flags, which costs at most one run of llc if the triple and
+// the features stay. The result keeps no modules, needs no Close, and is usable until c is closed.
+func (c *Compiler) With(ctx context.Context, flags []string) (*Compiler, error) {
+	with := &Compiler{options: c.options, tools: c.tools, focus: c.focus}
+	with.options.Flags, with.options.KeepModules = flags, ""
+	if err := with.prepare(ctx); err != nil {
 		return nil, err
 	}
-	return c, nil
-}
-
-// With returns the same llc with other flags, which costs one run of llc if the triple and the
-// features stay. The result keeps no modules, needs no Close, and is usable until c is closed.
-func (c *Compiler) With(ctx context.Context, flags []string) (*Compiler, error) {
-	options := c.options
-	options.Flags, options.KeepModules = flags, ""
-	with, err := newCompiler(ctx, c.tools, options)
-	if err == nil {
-		with.bare = c.bare
-	}
-	return with, err
-}
-
-// Tuned is like With, but changes Options.Thorough and Options.Timeout, and costs nothing.
-// Unless it is thorough, the result runs llc only once for a batch.
-func (c *Compiler) Tuned(thorough bool, timeout time.Duration) *Compiler {
-	tuned := *c
-	tuned.options.Thorough, tuned.options.Timeout, tuned.options.KeepModules = thorough, timeout, ""
-	tuned.owner, tuned.bare = false, !thorough
-	return &tuned
+	return with, nil
 }
 
 // Close removes the scratch files of a compiler that Open returned.

@@ -58,7 +58,8 @@ func Survey(ctx context.Context, options Options) ([]Status, error) {
 	var statuses []Status
 	for _, t := range target.All() {
 		options.Flags = t.Flags
-		c, err := newCompiler(ctx, tools, options)
+		c := &Compiler{options: options, tools: tools}
+		err := c.prepare(ctx)
 		statuses = append(statuses, Status{Target: t, Err: err, Traces: err == nil && c.Traces()})
 	}
 	return statuses, ctx.Err()

@@ -65,10 +65,30 @@ func TestTroubleIsBlamedOnOneFunction(t *testing.T) {
 func TestEatingMemoryIsAHang(t *testing.T) {
 	c, _ := troubled(t, "exec dd if=/dev/zero of=/dev/null bs=3G")
 	cases, want := batchWith(1, "compiler-hang", 0)
-	verdicts := check(t, c.Tuned(false, time.Minute), cases)
+	verdicts := check(t, c.Focused(Values, time.Minute), cases)
 	if expect(t, verdicts, want...); !strings.Contains(verdicts[0].Failure.Detail, "memory") {
 		t.Errorf("got %v", verdicts[0].Failure)
 	}
+}
+
+func TestLikelyCulpritsGetAModuleOfTheirOwn(t *testing.T) {
+	c, runs := troubled(t, namingCrash)
+	cases, want := batchWith(200, "compiler-crash", 150)
+	cases[150].Func.Blocks[0].Instrs[0].Flags = ir.NonTemporal
+	expect(t, check(t, c, cases), want...)
+	if err := os.Truncate(runs, 0); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, check(t, c, cases), want...)
+	if counts, _ := os.ReadFile(runs); !strings.HasPrefix(string(counts), "1\n199\n") {
+		t.Errorf("the second time, llc got modules of these sizes:\n%s", counts)
+	}
+}
+
+func TestFirstCrashStopsAtTheCulprit(t *testing.T) {
+	c, _ := troubled(t, namingCrash)
+	cases, want := batchWith(6, "compiler-crash", 2, 4)
+	expect(t, check(t, c.Focused(FirstCrash, time.Second), cases), want[:3]...)
 }
 
 func TestCrashesDoNotRecompileTheBatch(t *testing.T) {
@@ -133,7 +153,7 @@ func TestCancellationLeavesNothing(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	cases, _ := batchWith(1, "", 0)
-	if _, err := c.Tuned(false, time.Hour).Check(ctx, cases); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := c.Focused(Values, time.Hour).Check(ctx, cases); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 	if after, _ := os.ReadDir(c.tools.scratch.Dir); len(after) != len(before) {

@@ -12,11 +12,11 @@ const furtherOneIn = 64
 // checkFurther is the place for each check that needs another run of llc. The jobs
 // have been compiled and have a reference, and some may have failed when they were run.
 func (b *batch) checkFurther(ctx context.Context, jobs []*job) error {
-	sample := filter(jobs, func(j *job) bool { return b.options.Thorough || j.traits.hash>>32%furtherOneIn == 0 })
+	sample := filter(jobs, func(j *job) bool { return b.isThorough() || j.traits.hash>>32%furtherOneIn == 0 })
 	if len(sample) == 0 {
 		return nil
 	}
-	if err := b.checkMachineIR(ctx, sample); err != nil {
+	if err := b.checkMachineIR(ctx, sample); err != nil || b.focus != Sampled {
 		return err
 	}
 	return b.probeStoreMerging(ctx, sample)

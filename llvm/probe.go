@@ -28,18 +28,23 @@ func trivialCase() ir.Case {
 	return ir.Case{Func: f, Inputs: []ir.Input{input}}
 }
 
-// probe completes c, and sees that it works. Only the first compiler of a platform runs code.
+// probe completes c, and sees that it works. Only the first compiler of a platform runs code,
+// and a focused one, which is made for a single experiment, leaves bad flags for Check to report.
 func (c *Compiler) probe(ctx context.Context) error {
+	key := strings.Join(c.target.ABIFlags(), " ")
+	c.tools.platformsMu.Lock()
+	defer c.tools.platformsMu.Unlock()
+	if c.platform = c.tools.platforms[key]; c.platform != nil && c.focus != Sampled {
+		c.target.Layout = c.platform.target.Layout
+		return nil
+	}
 	b := c.newBatch()
 	defer b.remove()
 	j, err := b.compileTrivial(ctx)
 	if err != nil {
 		return err
 	}
-	c.tools.platformsMu.Lock()
-	defer c.tools.platformsMu.Unlock()
-	key := strings.Join(c.target.ABIFlags(), " ")
-	if c.platform = c.tools.platforms[key]; c.platform == nil {
+	if c.platform == nil {
 		if c.platform, err = newPlatform(ctx, c.tools, c.target); err != nil {
 			return err
 		}
@@ -70,6 +75,8 @@ func (b *batch) compileTrivial(ctx context.Context) (*job, error) {
 
 // probePlatform finds a way to run code, and then a way to trace it.
 func (b *batch) probePlatform(ctx context.Context, trivial *job) error {
+	defer func(focus Focus) { b.focus = focus }(b.focus)
+	b.focus = Traces
 	p, qemu := b.platform, b.target.Emulator[0]
 	jobs := []*job{trivial}
 	if err := p.findCallers(ctx, jobs); err != nil {

@@ -20,7 +20,7 @@ const (
 
 func (b *batch) isTraced(j *job, run int) bool {
 	worthIt := !b.platform.native || j.traits.ordered || j.traits.masked || j.traits.hash%nativeTraceOneIn == 0
-	return b.Traces() && (b.options.Thorough || run < tracedInputs && worthIt)
+	return b.Traces() && b.focus != Values && (b.isThorough() || run < tracedInputs && worthIt)
 }
 
 // appendAccesses turns QEMU's pieces into the trace that the oracle expects. regions says

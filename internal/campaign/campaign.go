@@ -97,27 +97,50 @@ func (c *Campaign) work(ctx, checkCtx context.Context) error {
 		if !ok {
 			break
 		}
-		subject, started := c.Subjects[b.Subject], time.Now()
+		started := time.Now()
 		programs := c.generate(b)
-		verdicts, err := subject.Check(checkCtx, programs.cases)
+		verdicts, err := c.Subjects[b.Subject].Check(checkCtx, programs.cases)
 		checking := time.Since(started)
-		var results []triage.Result
-		if err == nil {
-			results, err = c.Triager.Batch(ctx, subject, failuresOf(programs.cases, verdicts))
-		}
-		if ctx.Err() != nil {
-			results = nil
-		}
-		if err != nil && !errors.Is(err, context.Canceled) {
-			c.Recorder.Fail(fmt.Errorf("%s: %w", subject.Name(), err))
-			c.schedule.drop(b.Subject)
-		}
-		if err := c.record(b, programs, verdicts, results); err != nil {
+		c.dropIfBroken(b.Subject, err)
+		results, err := c.triage(ctx, b.Subject, programs, verdicts)
+		if err != nil {
 			return err
 		}
+		c.record(b, programs, verdicts, results)
 		c.schedule.charge(b, estimate, checking, time.Since(started))
 	}
 	return nil
+}
+
+func (c *Campaign) dropIfBroken(subject int, err error) {
+	if err != nil && !errors.Is(err, context.Canceled) {
+		c.Recorder.Fail(fmt.Errorf("%s: %w", c.Subjects[subject].Name(), err))
+		c.schedule.drop(subject)
+	}
+}
+
+// triage returns a result for each verdict, and saves each finding as it comes. The result is
+// empty for a program that did not fail, and for one whose triage was cut short.
+func (c *Campaign) triage(ctx context.Context, subject int, g generated, verdicts []oracle.Verdict) ([]triage.Result, error) {
+	var failures []triage.Failing
+	var positions []int
+	for i, v := range verdicts {
+		if v.Failure != nil {
+			failures, positions = append(failures, triage.Failing{Case: g.cases[i], Failure: v.Failure}), append(positions, i)
+		}
+	}
+	results := make([]triage.Result, len(verdicts))
+	for result, err := range c.Triager.Batch(ctx, c.Subjects[subject], failures) {
+		if c.dropIfBroken(subject, err); err != nil || ctx.Err() != nil {
+			break
+		}
+		i := positions[0]
+		results[i], positions = result, positions[1:]
+		if _, err := c.Recorder.Keep(result, corpus.Origin{Generated: true, Seed: c.Plan.Seed, Index: g.indices[i]}); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
 }
 
 // generated is the programs of a batch, with where each came from.
@@ -145,58 +168,38 @@ func (c *Campaign) generate(b batch) (g generated) {
 	return g
 }
 
-func failuresOf(cases []ir.Case, verdicts []oracle.Verdict) (failures []triage.Failing) {
-	for i, v := range verdicts {
-		if v.Failure != nil {
-			failures = append(failures, triage.Failing{Case: cases[i], Failure: v.Failure})
-		}
-	}
-	return failures
-}
-
-// record saves a batch's findings and counts its programs. results has one element for each
-// failure, unless the triage was cut short.
-func (c *Campaign) record(b batch, g generated, verdicts []oracle.Verdict, results []triage.Result) error {
-	entries, repeats := make([]entry, len(verdicts)), make([]bool, len(verdicts))
+// record counts a batch's programs.
+func (c *Campaign) record(b batch, g generated, verdicts []oracle.Verdict, results []triage.Result) {
+	entries := make([]entry, len(verdicts))
 	whole := len(verdicts) == len(g.cases)
 	for i, v := range verdicts {
 		entries[i] = entry{family: g.families[i], verdict: v}
-		if v.Failure == nil {
-			continue
-		}
-		var result triage.Result
-		if len(results) > 0 {
-			result, results = results[0], results[1:]
-		}
-		switch {
+		switch result := results[i]; {
+		case v.Failure == nil:
 		case result.Flaky:
 			entries[i].verdict = oracle.Verdict{Skip: skipFlaky}
 		case result.Signature == "":
 			entries[i].verdict, whole = oracle.Verdict{Skip: skipUntriaged}, false
 		default:
-			entries[i].signatures, repeats[i] = []string{result.Signature}, result.Repeat
-			if _, err := c.Recorder.Keep(result, corpus.Origin{Generated: true, Seed: c.Plan.Seed, Index: g.indices[i]}); err != nil {
-				return err
-			}
+			entries[i].signatures = []string{result.Signature}
 		}
 	}
 	// A run of a fixed count must check each of its programs, so it leaves half a batch for --resume.
 	if len(verdicts) == 0 || !whole && c.Plan.Count > 0 {
-		return nil
+		return
 	}
 	if c.Learn {
-		c.learn(b.Subject, g, entries, repeats)
+		c.learn(b.Subject, g, entries, results)
 	}
 	c.Recorder.count(configurationOf(c.Subjects[b.Subject]), entries, func() json.RawMessage { return c.schedule.finish(b) })
-	return nil
 }
 
-func (c *Campaign) learn(subject int, g generated, entries []entry, repeats []bool) {
+func (c *Campaign) learn(subject int, g generated, entries []entry, results []triage.Result) {
 	c.schedule.withTaste(subject, func(l learner) {
 		for i, e := range entries {
 			if e.family != mutantFamily {
 				novel := c.seen.add(e.verdict.Fingerprint + uint64(subject))
-				l.teach(g.mixes[i], worth(e.verdict, repeats[i], novel))
+				l.teach(g.mixes[i], worth(e.verdict, results[i].Repeat, novel))
 			}
 		}
 	})

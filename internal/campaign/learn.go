@@ -69,7 +69,7 @@ func worth(v oracle.Verdict, repeat, novel bool) float32 {
 	case repeat && v.Failure.Rule.Kind() == oracle.Hang:
 		return -12
 	case repeat && v.Failure.Rule.Kind() == oracle.Crash:
-		return -6
+		return -3
 	case repeat:
 		return -2
 	case v.Failure != nil:

@@ -66,7 +66,7 @@ func TestKnownBugsOfLLVM22StillFail(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			compiler = compiler.Tuned(bug.Kind == oracle.AccessTrace || bug.Kind == oracle.MemoryOperand, time.Second)
+			compiler = compiler.Focused(focusFor(bug.Kind), time.Second)
 			for _, c := range bug.Cases {
 				if found, err := replay.Case(t.Context(), compiler, c); err != nil || found.Failure.Rule.Kind() != bug.Kind {
 					t.Errorf("want %s; got %v, error %v", bug.Kind, found.Failure, err)
@@ -87,4 +87,12 @@ func TestFixedBugPasses(t *testing.T) {
 	if _, err := replay.Case(t.Context(), compiler, bug.Cases[0]); !errors.Is(err, replay.ErrPasses) {
 		t.Errorf("got %v", err)
 	}
+}
+
+// focusFor returns the cheapest checks that show any bug of a kind.
+func focusFor(kind oracle.Kind) llvm.Focus {
+	if kind == oracle.AccessTrace || kind == oracle.MemoryOperand {
+		return llvm.Everything
+	}
+	return llvm.Values
 }

@@ -22,18 +22,31 @@ const hangLimit = time.Second
 // thorough returns s with every check that it has turned on.
 func thorough(s Subject) Subject {
 	if compiler, ok := s.(*llvm.Compiler); ok {
-		return compiler.Tuned(true, compiler.Options().Timeout)
+		return compiler.Focused(llvm.Everything, compiler.Options().Timeout)
 	}
 	return s
 }
 
-// quick returns the cheapest form of the compiler that may still show the failure.
-func quick(compiler *llvm.Compiler, failure *oracle.Failure) *llvm.Compiler {
+// cheapForms lists the forms of the compiler that may show the failure, the cheapest first.
+func cheapForms(compiler *llvm.Compiler, failure *oracle.Failure) []*llvm.Compiler {
 	timeout := compiler.Options().Timeout
-	if failure.Rule == oracle.CompilerHang {
-		timeout = min(cmp.Or(timeout, hangLimit), hangLimit)
+	focus := llvm.Values
+	switch failure.Rule.Kind() {
+	case oracle.Hang:
+		return []*llvm.Compiler{compiler.Focused(llvm.FirstCrash, min(cmp.Or(timeout, hangLimit), hangLimit))}
+	case oracle.Crash:
+		return []*llvm.Compiler{compiler.Focused(llvm.FirstCrash, timeout)}
+	case oracle.MemoryOperand:
+		return []*llvm.Compiler{compiler.Focused(llvm.MachineIR, timeout)}
+	case oracle.AccessTrace:
+		focus = llvm.Traces
 	}
-	return compiler.Tuned(failure.Rule.Kind() == oracle.MemoryOperand, timeout)
+	forms := []*llvm.Compiler{compiler.Focused(focus, timeout)}
+	if failure.Pass != "" {
+		// A stage of the pipeline may have shown what later ones hide.
+		forms = append(forms, compiler.Focused(llvm.MachineIR, timeout))
+	}
+	return forms
 }
 
 // skipFallback returns the compiler without GlobalISel if llc only fails after falling back from it.

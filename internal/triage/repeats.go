@@ -2,6 +2,7 @@ package triage
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/memfuzz/memfuzz/corpus"
@@ -75,34 +76,41 @@ type pending struct {
 
 // Batch triages the failures of a campaign. Most of them repeat a cause that has been met, which
 // a few compilations of the whole batch can tell; only the others, and a dwindling sample of the
-// repeats, are reduced.
-func (t *Triager) Batch(ctx context.Context, s Subject, failures []Failing) ([]Result, error) {
-	queue, err := t.enqueue(ctx, s, failures)
-	if err != nil {
-		return nil, err
-	}
-	results := make([]Result, len(queue))
-	for i, p := range queue {
-		if err := t.probe(ctx, s, queue[i:]); err != nil && ctx.Err() == nil {
-			return nil, err
+// repeats, are reduced. The results come in order, each as soon as it is known, and an error ends them.
+func (t *Triager) Batch(ctx context.Context, s Subject, failures []Failing) iter.Seq2[Result, error] {
+	return func(yield func(Result, error) bool) {
+		queue, err := t.enqueue(ctx, s, failures)
+		if err != nil {
+			yield(Result{}, err)
+			return
 		}
-		suspect, explained, sampled := t.attribute(p)
-		if suspect != nil && (!sampled || t.opts.NoReduce || ctx.Err() != nil) {
-			results[i] = Result{Signature: suspect.signature, Repeat: true}
-			continue
-		}
-		q := inquiry{Triager: t, subject: s, found: p.Failing}
-		if explained {
-			q.suspect = suspect
-		}
-		if results[i], err = q.run(ctx); err != nil {
-			return nil, err
-		}
-		if results[i].Finding != nil {
-			t.learn(p, &q, results[i].Finding)
+		for i := range queue {
+			if result, err := t.next(ctx, s, queue[i:]); !yield(result, err) || err != nil {
+				return
+			}
 		}
 	}
-	return results, nil
+}
+
+// next triages the first failure of a queue.
+func (t *Triager) next(ctx context.Context, s Subject, queue []*pending) (Result, error) {
+	if err := t.probe(ctx, s, queue); err != nil && ctx.Err() == nil {
+		return Result{}, err
+	}
+	p := queue[0]
+	suspect, explained, sampled := t.attribute(p)
+	if suspect != nil && (!sampled || t.opts.NoReduce || ctx.Err() != nil) {
+		return Result{Signature: suspect.signature, Repeat: true}, nil
+	}
+	q := inquiry{Triager: t, subject: s, found: p.Failing}
+	if explained {
+		q.suspect = suspect
+	}
+	result, err := q.run(ctx)
+	if result.Finding != nil {
+		t.learn(p, &q, result.Finding)
+	}
+	return result, err
 }
 
 func (t *Triager) enqueue(ctx context.Context, s Subject, failures []Failing) ([]*pending, error) {

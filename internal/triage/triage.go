@@ -153,28 +153,32 @@ func (q *inquiry) reduce(ctx context.Context) (err error) {
 		if q.reduced, err = q.reduceQuickly(ctx, compiler, opts); q.reduced || err != nil {
 			return err
 		}
-		q.cheapest = compiler.Tuned(true, compiler.Options().Timeout)
+		q.cheapest = compiler.Focused(llvm.Everything, compiler.Options().Timeout)
 	}
 	q.best, err = reduce.Reduce(ctx, thorough(q.subject), start, opts)
 	q.reduced = err == nil
 	return err
 }
 
-// reduceQuickly leaves out llc's extra checks, which would take most of the time. It reports
-// false if the failure needs them, or if they show that it has moved to another stage.
+// reduceQuickly applies only the checks that the failure needs. It reports false if the others
+// then show that it has become another, such as that of an earlier stage.
 func (q *inquiry) reduceQuickly(ctx context.Context, compiler *llvm.Compiler, opts reduce.Options) (bool, error) {
-	q.cheapest = skipFallback(ctx, quick(compiler, q.best.Failure), q.best)
-	// A stage or a trace may have shown what a plain run does not.
-	if kind := q.best.Failure.Rule.Kind(); kind == oracle.AccessTrace || kind == oracle.WrongCode && q.best.Failure.Pass != "" {
-		if failure, err := checkOne(ctx, q.cheapest, q.best.Case); !opts.Same(failure) {
+	forms := cheapForms(compiler, q.best.Failure)
+	for ; len(forms) > 1; forms = forms[1:] {
+		failure, err := checkOne(ctx, forms[0], q.best.Case)
+		if err != nil {
 			return false, err
 		}
+		if opts.Same(failure) {
+			break
+		}
 	}
+	q.cheapest = skipFallback(ctx, forms[0], q.best)
 	var err error
-	if q.best, err = reduce.Reduce(ctx, q.cheapest, q.best, opts); err != nil {
-		return false, err
+	if q.best, err = reduce.Reduce(ctx, q.cheapest, q.best, opts); err != nil || q.confirms(q.best) {
+		return err == nil, err
 	}
-	failure, err := checkOne(ctx, q.cheapest.Tuned(true, compiler.Options().Timeout), q.best.Case)
+	failure, err := checkOne(ctx, q.cheapest.Focused(llvm.Everything, compiler.Options().Timeout), q.best.Case)
 	if !opts.Same(failure) {
 		return false, err
 	}

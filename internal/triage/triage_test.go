@@ -112,8 +112,12 @@ func TestInterruptedTriageLosesNothing(t *testing.T) {
 
 func TestBrokenSubjectIsAnError(t *testing.T) {
 	broken := errors.New("disk full")
-	if _, err := triage.New(triage.Options{}).Batch(t.Context(), &faulty{err: broken}, common(1)); !errors.Is(err, broken) {
-		t.Errorf("got error %v", err)
+	var errs []error
+	for _, err := range triage.New(triage.Options{}).Batch(t.Context(), &faulty{err: broken}, common(2)) {
+		errs = append(errs, err)
+	}
+	if len(errs) != 1 || !errors.Is(errs[0], broken) {
+		t.Errorf("got the errors %v", errs)
 	}
 }
 
@@ -125,15 +129,14 @@ func hits(t *testing.T, opts triage.Options, s triage.Subject, all []triage.Fail
 	for half := range slices.Chunk(all, (len(all)+1)/2) {
 		wg.Go(func() {
 			for batch := range slices.Chunk(half, 20) {
-				results, err := triager.Batch(t.Context(), s, batch)
-				if err != nil {
-					t.Error(err)
-				}
-				mu.Lock()
-				for _, r := range results {
+				for r, err := range triager.Batch(t.Context(), s, batch) {
+					if err != nil {
+						t.Error(err)
+					}
+					mu.Lock()
 					counts[r.Signature]++
+					mu.Unlock()
 				}
-				mu.Unlock()
 			}
 		})
 	}
