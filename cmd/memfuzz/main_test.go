@@ -60,6 +60,22 @@ func expectStatus(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
+// The scripts' memfuzz is a test binary, in which the testing package is set up, and rapid depends on that.
+func TestRealBinaryMutatesAFuzzCorpus(t *testing.T) {
+	bin, dir := t.TempDir(), t.TempDir()
+	if output, err := exec.Command("go", "build", "-o", bin, ".").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	if err := os.WriteFile(filepath.Join(dir, "0123abcd"), []byte("go test fuzz v1\n[]byte(\"any bytes\")\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	run := exec.Command(filepath.Join(bin, "memfuzz"), "run", "--seed", "1", "--count", "100", "--mutate", ".")
+	run.Dir = dir
+	if output, err := run.CombinedOutput(); err != nil || !strings.Contains(string(output), "mutants") {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
 // The scripts run each kind of command; this sees that no page or help text spells one that does not exist.
 func TestDocumentedCommandsParse(t *testing.T) {
 	var pages []string

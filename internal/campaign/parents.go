@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"testing"
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/gen"
@@ -46,9 +45,8 @@ func LoadParents(dirs []string, withKnown bool, config gen.Config, notice func(s
 }
 
 func parentsIn(path string, content []byte, config gen.Config, notice func(string)) []ir.Case {
-	if data, ok := fuzzbytes.FromCorpusFile(content); ok {
-		// rapid decodes bytes only for a test, which it troubles only if they run out.
-		return []ir.Case{fuzzbytes.Decode(new(testing.T), gen.Cases(config), data)}
+	if c, ok := fuzzbytes.FromCorpusFile(gen.Cases(config), content); ok {
+		return []ir.Case{c}
 	}
 	if filepath.Ext(path) != ".ll" {
 		return nil

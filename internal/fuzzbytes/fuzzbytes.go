@@ -34,10 +34,15 @@ func Seeds(n int) [][]byte {
 	return seeds
 }
 
-// FromCorpusFile returns the bytes in a file that go test -fuzz saved for a target with one []byte argument.
-func FromCorpusFile(content []byte) (data []byte, ok bool) {
+// FromCorpusFile returns the program in a file that go test -fuzz saved for a target with one []byte argument.
+func FromCorpusFile(cases *rapid.Generator[ir.Case], content []byte) (c ir.Case, ok bool) {
 	header, argument, _ := strings.Cut(strings.TrimSpace(string(content)), "\n")
 	literal, isBytes := strings.CutPrefix(argument, "[]byte(")
-	text, err := strconv.Unquote(strings.TrimSuffix(literal, ")"))
-	return []byte(text), strings.TrimSpace(header) == "go test fuzz v1" && isBytes && err == nil
+	data, err := strconv.Unquote(strings.TrimSuffix(literal, ")"))
+	if strings.TrimSpace(header) != "go test fuzz v1" || !isBytes || err != nil {
+		return c, false
+	}
+	// rapid decodes bytes only for a test, and logs to it, which needs the testing package's flags.
+	testing.Init()
+	return Decode(new(testing.T), cases, []byte(data)), true
 }
