@@ -45,7 +45,7 @@ func (e *exhibit) runLine() string {
 	if !e.IsLLVM() {
 		return ""
 	}
-	return strings.TrimSpace(lit.RunLine(e.Subject.Flags)) + "\n;\n"
+	return lit.RunLine(e.Subject.Flags) + "\n;\n"
 }
 
 func (e *exhibit) badReleases() string {

@@ -33,7 +33,7 @@ func (c *console) print(text string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.status != "" {
-		io.WriteString(c.file, eraseLine)
+		fmt.Fprint(c.file, eraseLine)
 	}
 	fmt.Fprintf(c.file, "%s\n%s", text, c.status)
 }
@@ -54,7 +54,7 @@ func (c *console) setStatus(text string) {
 		text = text[:width-1] // a line that wraps cannot be erased
 	}
 	c.status = text
-	io.WriteString(c.file, eraseLine+text)
+	fmt.Fprint(c.file, eraseLine+text)
 }
 
 type colour string

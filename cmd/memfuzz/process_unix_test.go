@@ -45,6 +45,13 @@ func start(t *testing.T, scratch string, args ...string) *process {
 	return p
 }
 
+func (p *process) signal(t *testing.T, signal os.Signal) {
+	t.Helper()
+	if err := p.Process.Signal(signal); err != nil {
+		t.Fatal(err)
+	}
+}
+
 // wait returns the reproducers that the process announced.
 func (p *process) wait() (announced []string) {
 	for p.stderr.Scan() {
@@ -87,7 +94,7 @@ func TestKillsLoseNoAnnouncedFinding(t *testing.T) {
 		} else {
 			time.Sleep(time.Duration(random.IntN(900)) * time.Millisecond)
 		}
-		p.Process.Kill()
+		p.signal(t, os.Kill)
 		announced = append(announced, p.wait()...)
 
 		results, err := corpus.Load(out)
@@ -111,7 +118,7 @@ func TestAKilledRunResumesToTheSameCounts(t *testing.T) {
 			saved = results.Total().Programs
 		}
 	}
-	p.Process.Kill()
+	p.signal(t, os.Kill)
 	p.wait()
 	resumed := start(t, t.TempDir(), "--resume", "--jobs", "2", "--out", out)
 	resumed.wait()
@@ -135,7 +142,7 @@ func TestInterruptPrintsTheSummaryAndLeavesNothing(t *testing.T) {
 	for ; len(started) == 0; time.Sleep(20 * time.Millisecond) {
 		started, _ = os.ReadFile(pids)
 	}
-	p.Process.Signal(os.Interrupt)
+	p.signal(t, os.Interrupt)
 	p.wait()
 	if s := p.summary(t); len(s.Findings) > 0 || p.ProcessState.ExitCode() != statusError {
 		t.Errorf("a run that checked nothing gives %+v and %v", s, p.ProcessState)
