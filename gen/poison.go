@@ -63,15 +63,23 @@ func (b *builder) wildLaneUpdate() {
 	b.store(b.emit(ir.OpInsertElement, t, b.load(t, at), lane, index), at)
 }
 
-// partialVector defines only some lanes of a vector, and moves them on as another type.
+// partialVector defines only some lanes of a vector, and moves them on as another type, or as
+// part of an integer.
 func (b *builder) partialVector() {
-	t := b.vectorOf(b.machineInt())
+	t, asWord := b.vectorOf(b.machineInt()), b.oneIn(2)
+	if asWord {
+		lane := pick(&b.dice, ir.I32, ir.I32, ir.I16, ir.I8)
+		t = ir.Vector(max(2, pick(&b.dice, 64, 64, 32, 128)/lane.LaneBits()), lane)
+	}
 	v := ir.Undef(t)
 	for range b.between(1, 2) {
 		lane := pick(&b.dice, 0, b.below(t.Lanes()))
 		v = b.emit(ir.OpInsertElement, t, v, b.variable(t.Lane()), b.number(ir.I32, lane))
 	}
-	if other := b.sameSize(t); !other.IsPtr() && !other.IsFloat() {
+	if asWord {
+		v = b.reinterpret(v, ir.Int(b.layout.Bits(t)))
+		v = b.shift(ir.OpLShr, v, t.LaneBits()*b.below(t.Lanes()))
+	} else if other := b.sameSize(t); !other.IsPtr() && !other.IsFloat() {
 		v = b.reinterpret(v, other)
 	}
 	b.export(v)

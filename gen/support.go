@@ -61,4 +61,3 @@ func canScale(t *target.Target, lane ir.Type) bool {
 	}
 	return t.Layout.LaneBits(lane) <= 32 || !mentions(t, "+zve32")
 }
-
