@@ -86,6 +86,21 @@ func (b *batch) cannotRun(j *job) (reason, detail string) {
 	return b.knownEmulatorFault(j)
 }
 
+// mayWriteConstant reports whether a function has a constant, and an atomic load that is wider than the target's ordinary ones.
+func (c *Compiler) mayWriteConstant(t traits) bool {
+	if !slices.ContainsFunc(t.globals, func(g *ir.Global) bool { return g.Constant }) {
+		return false
+	}
+	for _, f := range t.funcs {
+		for v := range f.Instrs() {
+			if v.Op == ir.OpLoad && v.Ordering != ir.NotAtomic && c.target.Layout.Bits(v.Type) > c.target.Layout.PtrBits {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func takesByValue(f *ir.Func) bool {
 	return slices.ContainsFunc(f.Params, func(p *ir.Value) bool { return p.Attrs != nil && p.Attrs.ByVal != ir.Void })
 }

@@ -199,6 +199,7 @@ func TestSkips(t *testing.T) {
 		{x86, "define float @f(float %x) \"target-features\"=\"-sse,-sse2\" {\n ret float %x\n}\n", "llc refuses the program"},
 		{x86, "define void @f(ptr %p) \"target-features\"=\"+xop\" {\n %v = load <4 x i32>, ptr %p\n" +
 			" %r = call <4 x i32> @llvm.fshl.v4i32(<4 x i32> %v, <4 x i32> %v, <4 x i32> %v)\n store <4 x i32> %r, ptr %p\n ret void\n}\n", "uses an instruction that the host lacks"},
+		{x86 + " -mattr=+cx16", "@c = constant i128 1\ndefine i128 @f() {\n %v = load atomic i128, ptr @c monotonic, align 16\n ret i128 %v\n}\n", "has a wide atomic load of a constant"},
 		{aarch64 + " -mattr=+sve", "define void @f() vscale_range(4) {\n ret void\n}\n", "its vscale_range excludes the emulator's vector length"},
 		{"-mtriple=s390x", "define void @f(ptr byval(i32) %p) {\n store i32 0, ptr %p\n ret void\n}\n", "the target has no byval arguments"},
 	}
@@ -233,7 +234,7 @@ define void @single(ptr %p) {
   ret void
 }`
 	for _, flags := range []string{x86, aarch64 + " -global-isel"} {
-		c := open(t, Options{}, flags).Focused(Everything, 0)
+		c := open(t, Options{Thorough: true}, flags)
 		v := check(t, c, casesOf(t, c, text, 1))
 		if !slices.Contains(v[0].Changed, "merge-stores") || slices.Contains(v[1].Changed, "merge-stores") || !slices.Contains(v[1].Probed, "merge-stores") {
 			t.Errorf("%s: got %+v", flags, v)

@@ -172,6 +172,9 @@ func noteFallbacks(jobs []*job, stderr []byte) {
 
 // passOnWarnings tells the user of flags and attributes that llc ignores.
 func (b *batch) passOnWarnings(stderr []byte) {
+	if b.focus != Sampled {
+		return // the flags may be an experiment's, and not the user's
+	}
 	for line := range bytes.Lines(stderr) {
 		if !isChatter(line) && (bytes.Contains(line, []byte("(ignoring ")) || bytes.Contains(line, []byte("warning: "))) {
 			b.tools.notify(b.tools.llc.name + ": " + strings.TrimSpace(printable(string(line))))

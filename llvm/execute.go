@@ -207,6 +207,8 @@ func (e *execution) judgeDeath(s step, result proc.Result) {
 		s.skip("uses an instruction that the host lacks", "")
 	case !isFault(result.Signal) || strings.Contains(string(result.Stderr), "QEMU internal"):
 		s.skip("the run broke off", printable(result.Err("the program").Error()))
+	case e.mayWriteConstant(s.traits):
+		s.skip("has a wide atomic load of a constant", "targets may do that with a compare-and-swap, which read-only memory does not allow")
 	case emulated && s.traits.masked && (e.target.Arch == "x86_64" || e.target.Arch == "i386"):
 		s.skip(emulatorFault, "QEMU faults on the inactive lanes of a masked load")
 	default:

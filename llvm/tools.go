@@ -112,7 +112,7 @@ func findLLC(ctx context.Context, name string) (llc *tool, err error) {
 		if match := numberedLLC.FindStringSubmatch(name); match != nil {
 			return nil, fmt.Errorf("%w, or run ci/install-tools.sh %s", missing(name, "llvm-"+match[1]), match[1])
 		}
-		return nil, missing(name, llcPackage)
+		return nil, fmt.Errorf("%s is not on PATH: give the path of an llc, or the name of an installed one; the Debian package %s has llc-22", name, llcPackage)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("finding llc: %w", err)
