@@ -131,6 +131,9 @@ func (b *builder) addLoad(a *access) bool {
 	t, at, span := b.anyType(), b.rival(a), a.size
 	if own := a.instr.AccessType(); a.isPlain() && !own.IsAggregate() && b.layout.LaneBits(own)%8 == 0 {
 		t = pick(&b.dice, own, own.Lane(), b.wordType(), t)
+		if own.IsVector() && !own.IsScalable() && a.size <= 8 && b.oneIn(2) {
+			t = ir.Int(8 * a.size)
+		}
 	}
 	position := b.beside(a)
 	if at.index == nil && b.oneIn(4) {
@@ -138,7 +141,7 @@ func (b *builder) addLoad(a *access) bool {
 	}
 	var v *ir.Value
 	b.insert(position, func() { v = b.load(t, b.near(at, span, b.size(t))) })
-	if t.IsInt() && !t.IsVector() && b.oneIn(3) {
+	if t.IsInt() && !t.IsVector() && b.oneIn(2) {
 		v = b.partOf(v)
 	}
 	b.show(v)

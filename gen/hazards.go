@@ -27,7 +27,6 @@ var hazards = []hazard{
 	{feature: bfloats, oneIn: 48, arches: "ppc s390x mips"},
 	{feature: bfloats, oneIn: 48, arches: "x86 i386", until: 14},
 	{feature: bfloats, oneIn: 48, arches: "aarch64 arm riscv loongarch", until: 16},
-	{feature: bfloats, oneIn: 4, arches: "aarch64", since: 17, until: 19},
 	// The wrapping and conditional updates reach instruction selection unexpanded.
 	{feature: conditionalRMW, oneIn: 24, arches: "mips s390x"},
 	{feature: conditionalRMW, oneIn: 24, arches: "aarch64", flags: "+lse +outline-atomics", until: 21},

@@ -23,6 +23,7 @@ var (
 		{deadStores, 2, (*builder).overwrite},
 		{deadStores, 2, (*builder).writeBack},
 		{selects, 3, (*builder).selectOfLoads},
+		{addressUses, 4, (*builder).cursor},
 		{longChains, 2, (*builder).longChain},
 		{kernels, 2, (*builder).kernel},
 		{laneUpdates | vectors, 4, (*builder).laneUpdate},

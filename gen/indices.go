@@ -1,6 +1,10 @@
 package gen
 
-import "github.com/memfuzz/memfuzz/ir"
+import (
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+)
 
 // hidden returns an integer that has the value n, though the compiler cannot know that.
 func (b *builder) hidden(n int) *ir.Value {
@@ -55,8 +59,12 @@ func (b *builder) compute(x *index) {
 	})
 }
 
-// indexOne adds a run-time index to the address of one access.
+// indexOne adds a run-time index to the address of one access: by preference one that has no
+// offset, which gives the commonest indexed address.
 func (b *builder) indexOne(a *access) bool {
+	if bare := slices.IndexFunc(b.current(), func(a access) bool { return a.at.offset == 0 }); bare >= 0 && !b.oneIn(3) {
+		a = &b.current()[bare]
+	}
 	x := b.indexFor(a.size)
 	if a.at.index != nil || !a.moveTo(a.at.indexed(x)) {
 		return false

@@ -159,6 +159,25 @@ func (b *builder) forward() {
 	}
 }
 
+// cursor makes one access, perhaps extending or truncating, and keeps its address or the next
+// one. A backend may then update the pointer in the access itself.
+func (b *builder) cursor() {
+	t := pick(&b.dice, b.laneType(), b.anyType())
+	at := b.placeFor(t)
+	switch b.below(5) {
+	case 0, 1:
+		b.store(b.value(t), at)
+		b.lastAccess().showAddress = true
+	default:
+		v := b.load(t, at)
+		b.lastAccess().showAddress = true
+		if isScalarInt(t) && b.oneIn(2) {
+			v = b.resize(v, b.machineInt())
+		}
+		b.consume(v)
+	}
+}
+
 // selectOfLoads chooses between loads, which a backend may turn into a choice of addresses or a branch.
 func (b *builder) selectOfLoads() {
 	x, y := b.alternatives()

@@ -161,6 +161,10 @@ func (b *builder) aligned(size, align int) place {
 // somewhere chooses a place for count values of size bytes each, mostly well aligned.
 func (b *builder) somewhere(count, size int) place {
 	whole, each := min(ceilPow2(count*size), 16), min(lowestBit(size), 16)
+	if below := min(count-1, -windowStart/max(size, 1)); below > 0 && count*size <= windowEnd && b.oneIn(10) {
+		// Around the pointer, where the sign of the offset changes and one address is the pointer itself.
+		return place{object: pick(&b.dice, b.p, b.p, b.q), offset: -size * b.between(1, below)}
+	}
 	return b.aligned(count*size, pick(&b.dice, whole, whole, whole, each, each, 1))
 }
 

@@ -158,7 +158,8 @@ func (b *builder) packedLanes() {
 // packedRoundTrip stores a type that is not whole bytes and loads it again. Such a load is
 // defined only after a store of the same type.
 func (b *builder) packedRoundTrip() {
-	t := ir.Int(pick(&b.dice, 1, b.between(1, 31), b.between(17, 63), b.between(33, 100)) | 1)
+	nearPower := 8<<b.below(4) + pick(&b.dice, 1, 1, -1, 3)
+	t := ir.Int(pick(&b.dice, 1, b.between(1, 31), b.between(17, 63), b.between(33, 100), nearPower, nearPower) | 1)
 	if b.has(vectors) && b.oneIn(3) {
 		t = b.packedType()
 	}
