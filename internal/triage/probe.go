@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -42,12 +43,55 @@ func (t *Triager) probe(ctx context.Context, s Subject, queue []*pending) error 
 			return err
 		}
 	}
-	return refute(ctx, s, open, func(h hypothesis) (ir.Case, bool) {
-		if h.trigger == "" {
-			return ir.Case{}, false
+	if compiler, ok := s.(*llvm.Compiler); ok {
+		s = compiler.Focused(llvm.Traces, compiler.Options().Timeout)
+		if slices.ContainsFunc(open, func(h hypothesis) bool { return h.Failure.Pass != "" || h.Failure.Rule.Kind() == oracle.MemoryOperand }) {
+			s = thorough(s)
 		}
-		return reduce.Without(h.Failing, s.Target(), func(v *ir.Value) bool { return fingerprint.HasTrait(v, h.trigger) })
-	})
+	}
+	if err := refute(ctx, s, open, func(h hypothesis) (ir.Case, bool) { return h.without(s, h.trigger) }); err != nil {
+		return err
+	}
+	return findExtraNeeds(ctx, s, open)
+}
+
+// without returns p's case less the instructions that have a trait.
+func (p *pending) without(s reduce.Subject, trait string) (ir.Case, bool) {
+	if trait == "" {
+		return ir.Case{}, false
+	}
+	return reduce.Without(p.Failing, s.Target(), func(v *ir.Value) bool { return fingerprint.HasTrait(v, trait) })
+}
+
+// findExtraNeeds looks closer at the failures that are put down to a cause without a trigger. Any
+// program may meet such a cause, so it would explain away every other bug of its pass.
+func findExtraNeeds(ctx context.Context, s reduce.Subject, all []hypothesis) error {
+	type trial struct {
+		*pending
+		trait string
+	}
+	var trials []trial
+	var cases []ir.Case
+	for _, h := range all {
+		if h.trigger != "" || !h.explained[h.cause] {
+			continue
+		}
+		for _, trait := range byRarity(h.Case.Func, h.shape.Core()) {
+			if c, ok := h.without(s, trait); ok {
+				trials, cases = append(trials, trial{h.pending, trait}), append(cases, c)
+			}
+		}
+	}
+	if len(cases) == 0 {
+		return nil
+	}
+	verdicts, err := s.Check(ctx, cases)
+	for i, v := range verdicts {
+		if t := trials[i]; t.extraNeed == "" && v.Skip == "" && !sameAs(t.Failure)(v.Failure) {
+			t.extraNeed = t.trait
+		}
+	}
+	return err
 }
 
 // hypotheses settles what needs no compilation, and returns the rest.
@@ -65,7 +109,10 @@ func (t *Triager) hypotheses(queue []*pending) []hypothesis {
 			if kind := p.Failure.Rule.Kind(); !p.explained[c] || kind == oracle.Crash || kind == oracle.Hang {
 				continue
 			}
-			h := hypothesis{pending: p, cause: c, trigger: rarestTrait(p.Case.Func, c.needs)}
+			h := hypothesis{pending: p, cause: c}
+			if traits := byRarity(p.Case.Func, c.needs); len(traits) > 0 {
+				h.trigger = traits[0]
+			}
 			if !passes {
 				h.cure = c.cure
 			}
@@ -75,22 +122,18 @@ func (t *Triager) hypotheses(queue []*pending) []hypothesis {
 	return open
 }
 
-// rarestTrait returns the trait that the fewest instructions of f have: removing those
-// disturbs the least else.
-func rarestTrait(f *ir.Func, traits fingerprint.Shape) string {
-	rarest, fewest := "", 0
-	for _, trait := range traits {
-		n := 0
-		for v := range f.Instrs() {
+// byRarity returns those of the traits that instructions of f have, first the one that the fewest
+// have: removing those disturbs the least else.
+func byRarity(f *ir.Func, traits fingerprint.Shape) []string {
+	counts := map[string]int{}
+	for v := range f.Instrs() {
+		for _, trait := range traits {
 			if fingerprint.HasTrait(v, trait) {
-				n++
+				counts[trait]++
 			}
 		}
-		if n > 0 && (rarest == "" || n < fewest) {
-			rarest, fewest = trait, n
-		}
 	}
-	return rarest
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[a], counts[b]), cmp.Compare(a, b)) })
 }
 
 // refute checks a variant of each standing hypothesis's case, and gives up those whose variant still fails.

@@ -35,7 +35,7 @@ type cause struct {
 	cure      string            // the llc switch
 	needs     fingerprint.Shape // traits that every sample had, both before and after reduction
 	samples   []sample
-	repeats   sampler
+	repeats   map[string]*sampler // by what else they need
 }
 
 type sample struct {
@@ -62,8 +62,9 @@ func (s *sampler) take(gap func(taken int) int) bool {
 	return true
 }
 
-// Of n failures, about ∛n are taken if a cause explains them, and about √n if none does.
+// Of n failures, about ∛n are taken if a cause explains them, and about √n if none does or if it is in doubt.
 func explainedGap(taken int) int   { return 4 * (taken + 1) * (taken + 1) }
+func doubtfulGap(taken int) int    { return taken - 1 }
 func unexplainedGap(taken int) int { return taken - 3 }
 
 // A pending failure waits in a batch, gathering evidence.
@@ -72,6 +73,7 @@ type pending struct {
 	group     *group
 	shape     fingerprint.Shape
 	explained map[*cause]bool // for the causes that it has been tested against
+	extraNeed string          // a trait without which it passes, though the cause that explains it has no trigger
 }
 
 // Batch triages the failures of a campaign. Most of them repeat a cause that has been met, which
@@ -146,7 +148,14 @@ func (t *Triager) attribute(p *pending) (suspect *cause, explained, sampled bool
 	}
 	// Each step in reducing a hang costs the time limit.
 	if suspect != nil {
-		return suspect, true, suspect.repeats.take(explainedGap) && p.Failure.Rule != oracle.CompilerHang
+		gap := explainedGap
+		if p.extraNeed != "" {
+			gap = doubtfulGap
+		}
+		if suspect.repeats[p.extraNeed] == nil {
+			suspect.repeats[p.extraNeed] = new(sampler)
+		}
+		return suspect, true, suspect.repeats[p.extraNeed].take(gap) && p.Failure.Rule != oracle.CompilerHang
 	}
 	return p.group.usual, false, p.group.usual == nil || p.group.unexplained.take(unexplainedGap)
 }
@@ -159,10 +168,11 @@ func (t *Triager) learn(p *pending, q *inquiry, f *corpus.Finding) {
 	if i < 0 {
 		// Where there was one surprise there may be more.
 		if g.unexplained = (sampler{}); q.suspect != nil {
-			q.suspect.repeats = sampler{}
+			clear(q.suspect.repeats)
 		}
 		i, g.causes = len(g.causes), append(g.causes, &cause{
 			signature: f.Signature, pass: q.best.Failure.Pass, cure: batchSwitch(f.Blame.Switch), needs: shape,
+			repeats: map[string]*sampler{},
 		})
 	}
 	c := g.causes[i]

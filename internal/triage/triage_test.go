@@ -166,3 +166,30 @@ func TestNoReduceOnlyReplaysTheFirst(t *testing.T) {
 		t.Errorf("%d checks for the hits %v", n, got)
 	}
 }
+
+// everyRun fails on any three stores unless there is a fence, and also on a byte swap.
+type everyRun struct{ faulty }
+
+func isFence(v *ir.Value) bool { return v.Op == ir.OpFence }
+
+func storeCount(c ir.Case) int {
+	return len(slices.DeleteFunc(slices.Collect(c.Func.Instrs()), func(v *ir.Value) bool { return v.Op != ir.OpStore }))
+}
+
+func (*everyRun) Check(_ context.Context, cases []ir.Case) ([]oracle.Verdict, error) {
+	verdicts := make([]oracle.Verdict, len(cases))
+	for i, c := range cases {
+		if storeCount(c) >= 3 && !has(c, isFence) || has(c, rareBug) {
+			verdicts[i].Failure = wrongMemory
+		}
+	}
+	return verdicts, nil
+}
+
+func TestBugWithoutATriggerHidesNoOther(t *testing.T) {
+	all := failures(60, func(c ir.Case) bool { return storeCount(c) >= 3 && !has(c, isFence) && !has(c, rareBug) })
+	all = append(all, failures(1, func(c ir.Case) bool { return storeCount(c) >= 3 && has(c, isFence) && has(c, rareBug) })...)
+	if got := hits(t, triage.Options{}, new(everyRun), all); got[rareSignature] != 1 {
+		t.Errorf("hits: %v", got)
+	}
+}
