@@ -15,7 +15,7 @@ func (c *choices) choose(options int) int {
 	point := len(c.options)
 	c.options = append(c.options, options)
 	if point < len(c.script) {
-		return c.script[point]
+		return min(c.script[point], options-1) // a rerun with other values may have fewer
 	}
 	return 0
 }

@@ -104,3 +104,25 @@ define void @f(ptr %p) {
 		}
 	}
 }
+
+// The rerun that spoils the load meets a NaN with fewer possible payloads than the machine's had.
+func TestRelevanceSurvivesOtherChoices(t *testing.T) {
+	c := irtest.Case(t, `; INPUT @f: %p=m0+0 m0=0100807f00000000
+define void @f(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  %nan = load atomic float, ptr %p acquire, align 4
+  %sum = fadd float %nan, 0x7FF8000000000000
+  store float %sum, ptr %q
+  ret void
+}`)
+	machine, _ := target.Named("x86_64")
+	reference, err := oracle.NewReference(c, machine.ForRelease(22))
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := observe(t, reference.Runs()[0], "w4@4")
+	seen.Memory = [][]byte{{1, 0, 0x80, 0x7f, 1, 0, 0x80, 0x7f}}
+	if failure := reference.JudgeMachine(0, seen); failure == nil || failure.Rule != oracle.AtomicChanged {
+		t.Errorf("got %v, want the load to be missed", failure)
+	}
+}
