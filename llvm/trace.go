@@ -15,7 +15,7 @@ import (
 // atomic or masked accesses and a sample of the others.
 const (
 	tracedInputs     = 3
-	nativeTraceOneIn = 4
+	nativeTraceOneIn = 8
 )
 
 func (b *batch) isTraced(j *job, run int) bool {

@@ -93,7 +93,11 @@ func (c *Campaign) Run(ctx context.Context) (err error) {
 
 func (c *Campaign) work(ctx, checkCtx context.Context) error {
 	for ctx.Err() == nil && (c.Time == 0 || c.Recorder.elapsed() < c.Time) {
-		b, estimate, ok := c.schedule.take()
+		limit := longestBatch
+		if c.Time > 0 {
+			limit = min(limit, c.Time-c.Recorder.elapsed())
+		}
+		b, estimate, ok := c.schedule.take(limit)
 		if !ok {
 			break
 		}

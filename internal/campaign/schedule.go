@@ -9,11 +9,13 @@ import (
 )
 
 // A batch is as large as it can be and still end soon: a process of llc costs as much as
-// a dozen functions, but a subject that crashes or hangs a lot must not hold a worker for long.
+// a dozen functions, but the first findings should come early, a subject that crashes or hangs
+// a lot must not hold a worker for long, and every program in hand takes memory.
 const (
 	firstBatchBlocks = 8
-	maxBatchBlocks   = 50
-	batchTime        = 2 * time.Second
+	maxBatchBlocks   = 128
+	shortestBatch    = time.Second
+	longestBatch     = 4 * time.Second
 )
 
 // batch is a stretch of one subject's blocks.
@@ -68,7 +70,8 @@ func newSchedule(plan *Plan, names []string, saved json.RawMessage) (*schedule, 
 }
 
 // take returns the next batch and the time that it was expected to need, or false if none is left.
-func (s *schedule) take() (b batch, estimate time.Duration, ok bool) {
+// The batch should not take longer than limit.
+func (s *schedule) take(limit time.Duration) (b batch, estimate time.Duration, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.redo) > 0 {
@@ -87,6 +90,7 @@ func (s *schedule) take() (b batch, estimate time.Duration, ok bool) {
 	p := &s.Subjects[b.Subject]
 	blocks, estimate := time.Duration(firstBatchBlocks), time.Millisecond
 	if p.perBlock > 0 {
+		batchTime := max(shortestBatch, min(p.spent, limit))
 		blocks = min(max(batchTime/p.perBlock, 1), maxBatchBlocks)
 		estimate = blocks * p.perBlock
 	}
