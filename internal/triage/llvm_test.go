@@ -10,7 +10,9 @@ import (
 	"github.com/memfuzz/memfuzz/internal/llvmtest"
 	"github.com/memfuzz/memfuzz/internal/replay"
 	"github.com/memfuzz/memfuzz/internal/triage"
+	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/llvm"
+	"github.com/memfuzz/memfuzz/oracle"
 )
 
 func llvmFinding(t *testing.T, release int, flags, text string, opts triage.Options) *corpus.Finding {
@@ -89,5 +91,29 @@ define ptr @f(ptr %p, i32 %x) {
 }`, triage.Options{Baseline: llvmtest.LLC(t, 22)})
 	if f.KnownBug != "bf16-pre-indexed-store-crash" || f.PreExisting || f.Blame.Pass == "" || strings.Contains(f.Reduced, "i32") {
 		t.Errorf("signature %q, blame %+v:\n%s", f.Signature, f.Blame, f.Reduced)
+	}
+}
+
+func TestWriteThatIsRightByChanceIsWrongCode(t *testing.T) {
+	t.Parallel()
+	compiler, err := llvm.Open(t.Context(), llvm.Options{LLC: llvmtest.Toolchain(t, 22), Flags: []string{"-mtriple=s390x-linux-gnu", "-mcpu=z13"}, Thorough: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer compiler.Close()
+	// LLVM stores four bytes here, and on this input all four are zero already.
+	c := irtest.Case(t, `; INPUT @f: %p=m0+4 m0=00*8
+define void @f(ptr %p) {
+  %below = getelementptr i8, ptr %p, i64 -4
+  store half 0.0, ptr %below, align 2
+  ret void
+}`)
+	verdicts, err := compiler.Check(t.Context(), []ir.Case{c})
+	if err != nil || verdicts[0].Failure == nil || verdicts[0].Failure.Rule != oracle.InventedWrite {
+		t.Fatalf("got %+v, error %v", verdicts, err)
+	}
+	r, err := triage.New(triage.Options{}).Triage(t.Context(), compiler, c, verdicts[0].Failure)
+	if err != nil || r.Finding.Kind != oracle.WrongCode {
+		t.Errorf("got %+v, error %v", r.Finding, err)
 	}
 }

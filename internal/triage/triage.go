@@ -9,6 +9,7 @@ import (
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
+	"github.com/memfuzz/memfuzz/internal/inputs"
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/llvm"
@@ -118,7 +119,9 @@ func (q *inquiry) run(ctx context.Context) (Result, error) {
 		q.best.Failure = failure
 	}
 	if err == nil && !q.opts.NoReduce {
-		err = q.reduce(ctx)
+		if err = q.reduce(ctx); err == nil && q.best.Failure.Rule == oracle.InventedWrite && !q.confirms(q.best) {
+			err = q.escalate(ctx)
+		}
 	}
 	if err != nil && ctx.Err() == nil {
 		return Result{}, err
@@ -158,6 +161,20 @@ func (q *inquiry) reduce(ctx context.Context) (err error) {
 	q.best, err = reduce.Reduce(ctx, thorough(q.subject), start, opts)
 	q.reduced = err == nil
 	return err
+}
+
+// escalate tries other inputs on a program that writes where it should not. Unless it writes back
+// what it read, the values were right by chance, and the finding is one of wrong code.
+func (q *inquiry) escalate(ctx context.Context) error {
+	const seed, count = 1, 16
+	c := q.best.Case
+	c.Inputs, _ = inputs.Find(c, q.subject.Target(), seed, count) // it has the one on which it fails
+	failure, err := checkOne(ctx, thorough(q.subject), c)
+	if failure == nil || failure.Rule.Kind() != oracle.WrongCode {
+		return err
+	}
+	q.best, q.suspect = Failing{Case: c, Failure: failure}, nil
+	return q.reduce(ctx)
 }
 
 // reduceQuickly applies only the checks that the failure needs. It reports false if the others
