@@ -33,14 +33,15 @@ type KnownBug struct {
 	Collected bool
 	Cases     []ir.Case
 
-	signature  string
-	cause      cause
-	rule       oracle.Rule
-	passes     []string // one of these is blamed; empty if it does not matter
-	message    string   // is part of what the compiler prints
-	arches     []string
-	shapes     []fingerprint.Shape // each is enough for a match
-	incidental fingerprint.Shape   // may be present as well
+	signature   string
+	cause       cause
+	rule        oracle.Rule
+	passes      []string // one of these is blamed; empty if it does not matter
+	message     string   // is part of what the compiler prints
+	arches      []string
+	anySelector bool                // the fault is in a pass that both selectors share
+	shapes      []fingerprint.Shape // each is enough for a match
+	incidental  fingerprint.Shape   // may be present as well
 }
 
 //go:embed known/*.ll
@@ -141,6 +142,8 @@ func (b *KnownBug) setHeader(key, value string) {
 		b.message = value
 	case "Architectures":
 		b.arches = strings.Fields(value)
+	case "Selector":
+		b.anySelector = value == "any"
 	case "Shape":
 		b.shapes = append(b.shapes, fingerprint.ParseShape(value))
 	case "Varies":

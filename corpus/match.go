@@ -27,7 +27,7 @@ func (b *KnownBug) matches(f *Finding, c cause) bool {
 }
 
 func (b *KnownBug) fitsTarget(c cause) bool {
-	if c.globalISel != b.cause.globalISel {
+	if c.globalISel != b.cause.globalISel && !b.anySelector {
 		return false
 	}
 	if len(b.arches) > 0 {

@@ -24,14 +24,14 @@ var hazards = []hazard{
 	// Type legalization knows only a few shapes of atomic vectors.
 	{feature: vectorAtomics, oneIn: 24},
 	// Instruction selection lacks patterns for bfloat.
-	{feature: bfloats, oneIn: 48, arches: "ppc s390x mips"},
-	{feature: bfloats, oneIn: 48, arches: "x86 i386", until: 14},
-	{feature: bfloats, oneIn: 48, arches: "aarch64 arm riscv loongarch", until: 16},
+	{feature: bfloats, oneIn: 16, arches: "ppc s390x mips"},
+	{feature: bfloats, oneIn: 16, arches: "x86 i386", until: 14},
+	{feature: bfloats, oneIn: 16, arches: "aarch64 arm riscv loongarch", until: 16},
 	// The wrapping and conditional updates reach instruction selection unexpanded.
-	{feature: conditionalRMW, oneIn: 24, arches: "mips s390x"},
-	{feature: conditionalRMW, oneIn: 24, arches: "aarch64", flags: "+lse +outline-atomics", until: 21},
+	{feature: conditionalRMW, oneIn: 6, arches: "mips s390x"},
+	{feature: conditionalRMW, oneIn: 6, arches: "aarch64", flags: "+lse +outline-atomics", until: 21},
 	// So do floating-point ones.
-	{feature: floatRMW, oneIn: 48, arches: "s390x", until: 17},
+	{feature: floatRMW, oneIn: 16, arches: "s390x", until: 17},
 	// Some updates of an i128 have no expansion.
 	{feature: wideAtomics, with: integerRMW, oneIn: 12, arches: "ppc64"},
 	{feature: wideAtomics, oneIn: 8, arches: "aarch64", flags: "-global-isel", until: 16},

@@ -52,9 +52,9 @@ func TestFeaturesAreOnInSomeBlocks(t *testing.T) {
 }
 
 func TestKnownCrashesAreRareButNotGone(t *testing.T) {
-	rare, usual := share(llcConfig(t, "mips"), conditionalRMW), share(llcConfig(t, "x86_64"), conditionalRMW)
+	rare, usual := share(llcConfig(t, "mips"), bfloats), share(llcConfig(t, "x86_64"), bfloats)
 	if rare == 0 || rare > usual/10 {
-		t.Errorf("conditional-rmw is on in %.3f of the blocks for MIPS, and %.3f for x86-64", rare, usual)
+		t.Errorf("bfloat is on in %.3f of the blocks for MIPS, and %.3f for x86-64", rare, usual)
 	}
 }
 

@@ -6,8 +6,10 @@
 ; Bad: 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: none
 ; Origin: collected
-; Rule: atomic-changed
 ; Shape: atomic bitcast float
+; Varies: any
+; Architectures: x86_64 riscv64
+; Selector: any
 
 ; INPUT @f: %p=m0+64 %q=m1+64 %x=0xac5b1043584c40b4 %y=0x8f6faebff02c2070 m0=1b..5a,80..ff m1=62..a1,00000080,cb..ff,00..46
 define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {

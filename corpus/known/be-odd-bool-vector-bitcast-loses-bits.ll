@@ -8,6 +8,9 @@
 ; Origin: collected
 ; Pass: instruction selection
 ; Shape: bitcast bool odd-lanes odd-width
+; Shape: bitcast odd-lanes odd-width
+; Shape: bitcast odd-lanes masked.store
+; Shape: bitcast odd-lanes vp.store
 ; Varies: load extractelement select
 ; Architectures: big-endian
 

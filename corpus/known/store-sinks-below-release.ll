@@ -8,6 +8,9 @@
 ; Rule: barrier-crossed
 ; Pass: aarch64-ldst-opt
 ; Shape: atomic
+; Shape: atomicrmw
+; Shape: cmpxchg
+; Selector: any
 ; Varies: any
 
 ; INPUT @f: %p=m0+64 m0=1b..5a,80..ff,00..3f

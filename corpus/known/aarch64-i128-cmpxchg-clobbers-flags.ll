@@ -1,0 +1,17 @@
+; RUN: llc -mtriple=aarch64-linux-gnu < %s
+;
+; What: the flags stay live across a 128-bit cmpxchg loop, which changes them
+; Kind: wrong-code
+; Bad: 13.0.1 14.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Good: 15.0.6 16.0.6 17.0.6
+; Shape: cmpxchg i128
+; Varies: atomic atomicrmw volatile load select acquire release acq_rel seq_cst weak branch
+; Selector: any
+
+; INPUT @f: %p=m0+0 %q=m1+0 m0=2e6c87d3e032648dc9093a7cb3c7134e m1=80..8f
+define { i128, i1 } @f(ptr %p, ptr %q) nounwind {
+  %pair = cmpxchg ptr %p, i128 103782487731334121681836490734149528622, i128 1 monotonic monotonic, align 16
+  %pair.2 = cmpxchg ptr %q, i128 1, i128 1 monotonic monotonic, align 16
+  %val = load volatile i8, ptr %p, align 1
+  ret { i128, i1 } %pair
+}

@@ -1,0 +1,14 @@
+; RUN: llc -mtriple=armebv7a-linux-gnueabihf -mattr=+neon < %s
+;
+; What: a scalar fminimum or fmaximum uses a NEON instruction, which flushes subnormal numbers to zero
+; Kind: wrong-code
+; Bad: 21.1.8 22.1.8
+; Good: none
+; Shape: atomicrmw float min-max
+; Shape: atomicrmw bfloat min-max
+
+; INPUT @f: %p=m0+0 m0=0000007a
+define void @f(ptr %p) nounwind {
+  %old = atomicrmw fminimum ptr %p, float 0x3720000000000000 monotonic, align 4
+  ret void
+}

@@ -1,0 +1,18 @@
+; RUN: llc -mtriple=aarch64-linux-gnu < %s
+;
+; What: the clamp on a variable insertelement is folded away because the index is poison: wild store
+; Kind: wrong-code
+; Bad: 19.1.7 20.1.8 21.1.8 22.1.8
+; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8
+; Shape: insertelement poison-flag variable-lane
+; Varies: any
+; Architectures: any
+
+; INPUT @f: %p=m0+0 %x=0x90 m0=00*32
+define void @f(ptr %p, i64 %x) nounwind {
+  %narrow = trunc i64 %x to i32
+  %sub = sub nuw i32 15, %narrow
+  %vec = insertelement <16 x i16> splat (i16 1), i16 1, i32 %sub
+  store <16 x i16> %vec, ptr %p, align 2
+  ret void
+}
