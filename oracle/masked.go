@@ -89,7 +89,7 @@ func (m *machine) laneAddress(s *step, o maskedOperands, i int32, before int) (p
 	align = int(s.align)
 	if o.stride.n == 0 && align > 1 {
 		// The alignment is that of the pointer, not of each lane.
-		if pointer.Bits.Lo%uint64(align) != 0 && m.strict {
+		if m.strict && (pointer.Bits.Lo%uint64(align) != 0 || m.exceedsSlotAlign(m.origin(pointer), align)) {
 			m.undefined("a misaligned access")
 			m.stopped.Access = &Access{Address: pointer.Bits.Lo, Size: int(o.data.n) * int(size), Instr: s.instr}
 		}

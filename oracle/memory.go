@@ -22,6 +22,7 @@ type memory struct {
 type object struct {
 	from, to uint64
 	region   int
+	align    int // of a stack slot
 	constant bool
 	// unshared is set where no other thread can look: a stack slot, or behind a noalias pointer.
 	unshared bool
@@ -122,6 +123,8 @@ func (m *machine) reach(s *step, pointer Word, size, align int, read, write bool
 		problem = "an access out of bounds"
 	case m.strict && align > 1 && address&uint64(align-1) != 0:
 		problem = "a misaligned access"
+	case m.strict && m.exceedsSlotAlign(i, align):
+		problem = "an access that is more aligned than its stack slot"
 	case m.strict && (m.objects[i].dead || m.objects[i].returned):
 		problem = "an access to a dead stack slot"
 	case write && m.objects[i].constant:
@@ -139,6 +142,11 @@ func (m *machine) reach(s *step, pointer Word, size, align int, read, write bool
 	access.stack, access.unshared = o.stack, o.unshared || o.constant || s.flags&ir.Invariant != 0
 	region := &m.regions[o.region]
 	return span{region, int(int64(address - region.Address)), size}, true
+}
+
+// exceedsSlotAlign reports whether an object is a stack slot that has an alignment only by the luck of its place here.
+func (m *machine) exceedsSlotAlign(object, align int) bool {
+	return object >= 0 && m.objects[object].stack && align > m.objects[object].align
 }
 
 func (m *machine) inBounds(s *step, o *object, address uint64, size int, write bool) bool {

@@ -89,6 +89,7 @@ func TestUndefinedRunsProveNothing(t *testing.T) {
 		{"%v = load i256, ptr %p1, align 1", "out of bounds"},
 		{"%a = alloca i8; %b = alloca i8; %c = getelementptr i8, ptr %a, i64 1; store i8 0, ptr %c", "out of bounds"},
 		{"%v = load i16, ptr %p1, align 2", "misaligned"},
+		{"%a = alloca i64, align 1; store i64 0, ptr %a, align 8", "more aligned than its stack slot"},
 		{"store i8 0, ptr poison", "through undef or poison"},
 		{"br i1 undef, label %a, label %a; a:", "branch on undef"},
 		{"%v = udiv i8 1, 0", "division by zero"},

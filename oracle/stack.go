@@ -38,7 +38,7 @@ func (m *machine) allocate(size uint64, align int) Word {
 	if more := int(m.stackTop-stack.Address) - len(stack.Bytes); more > 0 {
 		stack.Bytes, stack.Unknown = append(stack.Bytes, make([]byte, more)...), append(stack.Unknown, make([]byte, more)...)
 	}
-	m.objects = append(m.objects, object{from: from, to: m.stackTop, region: len(m.regions) - 1, stack: true, unshared: true})
+	m.objects = append(m.objects, object{from: from, to: m.stackTop, region: len(m.regions) - 1, align: max(1, align), stack: true, unshared: true})
 	m.forget(&m.objects[len(m.objects)-1])
 	return known(ir.Uint128{Lo: from, Hi: uint64(len(m.objects))})
 }
