@@ -22,6 +22,7 @@ const (
 	exploreEvery = 4
 	candidates   = 4
 	learningRate = 0.004
+	saturated    = -0.1 // a mean worth that takes about one repeat in ten programs
 )
 
 // choose returns the most promising of a few mixes for the block that starts at index.
@@ -31,13 +32,23 @@ func (l learner) choose(config gen.Config, seed, index uint64) gen.Mix {
 	if w == nil || random.IntN(exploreEvery) == 0 {
 		return best
 	}
-	config.Families = []gen.Family{best.Family}
+	// Families are not rated against each other, unless one keeps repeating a finding.
+	if w.Mean > saturated {
+		config.Families = []gen.Family{best.Family}
+	}
 	for range candidates - 1 {
-		if other := gen.MixOf(config, random.Uint64(), index); w.predict(other.Features) > w.predict(best.Features) {
+		if other := gen.MixOf(config, random.Uint64(), index); l.predict(other) > l.predict(best) {
 			best = other
 		}
 	}
 	return best
+}
+
+func (l learner) predict(mix gen.Mix) float32 {
+	if w := l[mix.Family]; w != nil {
+		return w.predict(mix.Features)
+	}
+	return 0
 }
 
 func (w *weights) predict(features gen.Features) float32 {

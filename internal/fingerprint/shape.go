@@ -79,11 +79,15 @@ func (s Shape) Core() Shape {
 var (
 	commonTraits = Shape{traitLoad, traitStores, "global", "negative-offset", "shufflevector"}
 	outshoneBy   = map[string]Shape{
-		"i128":      {"odd-width", "bool"},
-		"odd-width": {"bool", "variable-lane"},
-		"select":    {"variable-lane"},
-		"float":     {"half", "bfloat"},
-		"vector":    {"odd-lanes", "scalable"},
+		"i128":           {"odd-width", "bool"},
+		"odd-width":      {"bool", "variable-lane"},
+		"select":         {"variable-lane"},
+		"masked.load":    {"vp.load"},
+		"masked.store":   {"vp.store"},
+		"masked.gather":  {"vp.gather"},
+		"masked.scatter": {"vp.scatter"},
+		"float":          {"half", "bfloat"},
+		"vector":         {"odd-lanes", "scalable"},
 	}
 )
 

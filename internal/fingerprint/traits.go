@@ -29,6 +29,9 @@ func appendTraits(traits []string, v *ir.Value) []string {
 		}
 	}
 	add(opTrait(v.Op))
+	if v.Op >= ir.OpVPLoad && v.Op <= ir.OpVPScatter {
+		add(opTrait(v.Op - ir.OpVPLoad + ir.OpMaskedLoad)) // most targets expand it into that
+	}
 	add(atomicTrait(v))
 	add(orderingTrait(v.Ordering))
 	add(indexTrait(v))

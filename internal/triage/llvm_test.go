@@ -117,3 +117,28 @@ define void @f(ptr %p) {
 		t.Errorf("got %+v, error %v", r.Finding, err)
 	}
 }
+
+func TestReducedProgramFailsWithoutItsNeighbours(t *testing.T) {
+	t.Parallel()
+	// This llc stores a wrong constant in a module that has a volatile access anywhere.
+	llc := llvmtest.StandIn(t, `if grep -q volatile "$module"; then sed -i 's/store i32 12345/store i32 54321/' "$module"; fi
+exec "$LLC" "$@"`)
+	compiler, err := llvm.Open(t.Context(), llvm.Options{LLC: llc, HelperLLC: llvmtest.LLC(t, 22), Flags: []string{"-mtriple=x86_64-linux-gnu"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer compiler.Close()
+	found, err := replay.Case(t.Context(), compiler, irtest.Case(t, `define i32 @f(ptr %p, ptr %q) {
+  %a = load volatile i32, ptr %q, align 4
+  %b = mul i32 %a, 3
+  store i32 12345, ptr %p, align 4
+  ret i32 %b
+}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := triage.New(triage.Options{}).Triage(t.Context(), compiler, found.Case, found.Failure)
+	if err != nil || r.Flaky || !strings.Contains(r.Finding.Reduced, "volatile") || strings.Contains(r.Finding.Reduced, "mul") {
+		t.Errorf("got %+v, error %v", r.Finding, err)
+	}
+}

@@ -24,8 +24,21 @@ type groupKey struct {
 type group struct {
 	causes []*cause
 	// Failures that no cause explains are all reduced, until they keep turning out to be repeats.
-	unexplained sampler
-	usual       *cause // what the last of them turned out to be
+	// Each family has its own account, so that a bug of masked accesses cannot use up that of chains.
+	unexplained map[string]*account
+}
+
+type account struct {
+	sampler
+	usual *cause // what the last failure that was reduced turned out to be
+}
+
+func (p *pending) account() *account {
+	family := p.shape.Family().String()
+	if p.group.unexplained[family] == nil {
+		p.group.unexplained[family] = new(account)
+	}
+	return p.group.unexplained[family]
 }
 
 // A cause is what full triage has shown of one signature.
@@ -65,7 +78,7 @@ func (s *sampler) take(gap func(taken int) int) bool {
 // Of n failures, about ∛n are taken if a cause explains them, and about √n if none does or if it is in doubt.
 func explainedGap(taken int) int   { return 4 * (taken + 1) * (taken + 1) }
 func doubtfulGap(taken int) int    { return taken - 1 }
-func unexplainedGap(taken int) int { return taken - 3 }
+func unexplainedGap(taken int) int { return taken - 2 }
 
 // A pending failure waits in a batch, gathering evidence.
 type pending struct {
@@ -130,7 +143,7 @@ func (t *Triager) enqueue(ctx context.Context, s Subject, failures []Failing) ([
 			key.family = shape.Family().String() + f.Failure.Pass
 		}
 		if t.groups[key] == nil {
-			t.groups[key] = new(group)
+			t.groups[key] = &group{unexplained: map[string]*account{}}
 		}
 		queue[i] = &pending{Failing: f, group: t.groups[key], shape: shape, explained: map[*cause]bool{}}
 	}
@@ -157,17 +170,18 @@ func (t *Triager) attribute(p *pending) (suspect *cause, explained, sampled bool
 		}
 		return suspect, true, suspect.repeats[p.extraNeed].take(gap) && p.Failure.Rule != oracle.CompilerHang
 	}
-	return p.group.usual, false, p.group.usual == nil || p.group.unexplained.take(unexplainedGap)
+	account := p.account()
+	return account.usual, false, account.usual == nil || account.take(unexplainedGap)
 }
 
 func (t *Triager) learn(p *pending, q *inquiry, f *corpus.Finding) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	g, shape := p.group, fingerprint.ShapeOf(q.best.Case.Func).Core()
+	g, account, shape := p.group, p.account(), fingerprint.ShapeOf(q.best.Case.Func).Core()
 	i := slices.IndexFunc(g.causes, func(c *cause) bool { return c.signature == f.Signature })
 	if i < 0 {
 		// Where there was one surprise there may be more.
-		if g.unexplained = (sampler{}); q.suspect != nil {
+		if account.taken = max(0, account.taken-2); q.suspect != nil {
 			clear(q.suspect.repeats)
 		}
 		i, g.causes = len(g.causes), append(g.causes, &cause{
@@ -179,6 +193,6 @@ func (t *Triager) learn(p *pending, q *inquiry, f *corpus.Finding) {
 	c.needs = c.needs.Common(shape).Common(p.shape)
 	c.samples = append(c.samples, sample{shape, reduce.Size(q.best.Case.Func)})
 	if q.suspect == nil {
-		g.usual = c
+		account.usual = c
 	}
 }

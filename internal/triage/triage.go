@@ -152,15 +152,30 @@ func (q *inquiry) confirms(c Failing) bool {
 func (q *inquiry) reduce(ctx context.Context) (err error) {
 	start := q.best
 	opts := reduce.Options{Same: sameAs(start.Failure), Enough: q.confirms}
+	var subject reduce.Subject = q.subject
 	if compiler, ok := q.subject.(*llvm.Compiler); ok {
 		if q.reduced, err = q.reduceQuickly(ctx, compiler, opts); q.reduced || err != nil {
 			return err
 		}
-		q.cheapest = compiler.Focused(llvm.Everything, compiler.Options().Timeout)
+		subject = alone{q.cheapest}
 	}
-	q.best, err = reduce.Reduce(ctx, thorough(q.subject), start, opts)
+	q.best, err = reduce.Reduce(ctx, subject, start, opts)
 	q.reduced = err == nil
 	return err
+}
+
+// alone counts a case as failing only if it does so by itself too. The functions of a module affect
+// each other, as when the outliner shares their code.
+type alone struct{ *llvm.Compiler }
+
+func (a alone) Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict, error) {
+	verdicts, err := a.Compiler.Check(ctx, cases)
+	for i := 0; i < len(verdicts) && len(cases) > 1 && err == nil; i++ {
+		if verdicts[i].Failure != nil {
+			verdicts[i].Failure, err = checkOne(ctx, a.Compiler, cases[i])
+		}
+	}
+	return verdicts, err
 }
 
 // escalate tries other inputs on a program that writes where it should not. Unless it writes back
@@ -177,8 +192,8 @@ func (q *inquiry) escalate(ctx context.Context) error {
 	return q.reduce(ctx)
 }
 
-// reduceQuickly applies only the checks that the failure needs. It reports false if the others
-// then show that it has become another, such as that of an earlier stage.
+// reduceQuickly applies only the checks that the failure needs. It reports false if the result
+// does not fail alone, or if the other checks show that it has become another failure.
 func (q *inquiry) reduceQuickly(ctx context.Context, compiler *llvm.Compiler, opts reduce.Options) (bool, error) {
 	forms := cheapForms(compiler, q.best.Failure)
 	for ; len(forms) > 1; forms = forms[1:] {
@@ -197,6 +212,9 @@ func (q *inquiry) reduceQuickly(ctx context.Context, compiler *llvm.Compiler, op
 	}
 	failure, err := checkOne(ctx, q.cheapest.Focused(llvm.Everything, compiler.Options().Timeout), q.best.Case)
 	if !opts.Same(failure) {
+		if failure != nil {
+			q.cheapest = compiler.Focused(llvm.Everything, compiler.Options().Timeout)
+		}
 		return false, err
 	}
 	q.best.Failure = failure
