@@ -37,7 +37,7 @@ type KnownBug struct {
 	cause       cause
 	rule        oracle.Rule
 	passes      []string // one of these is blamed; empty if it does not matter
-	message     string   // is part of what the compiler prints
+	messages    []string // one of these is part of what the compiler prints
 	arches      []string
 	anySelector bool                // the fault is in a pass that both selectors share
 	shapes      []fingerprint.Shape // each is enough for a match
@@ -139,7 +139,7 @@ func (b *KnownBug) setHeader(key, value string) {
 	case "Pass":
 		b.passes = append(b.passes, value)
 	case "Message":
-		b.message = value
+		b.messages = append(b.messages, value)
 	case "Architectures":
 		b.arches = strings.Fields(value)
 	case "Selector":

@@ -49,9 +49,10 @@ func backend(arch string) string {
 func (b *KnownBug) fitsFailure(f *Finding) bool {
 	// A finding that was not reduced was not blamed either.
 	unblamed := f.Blame.Pass == "" && f.Unreduced == ""
+	printed := func(message string) bool { return strings.Contains(f.Detail+"\n"+f.Log, message) }
 	return (b.rule == "" || fingerprint.Symptom(&oracle.Failure{Rule: b.rule}) == fingerprint.Symptom(&oracle.Failure{Rule: f.Rule})) &&
 		(len(b.passes) == 0 || unblamed || slices.Contains(b.passes, cmp.Or(f.Blame.Pass, fingerprint.InstructionSelection))) &&
-		strings.Contains(f.Detail+"\n"+f.Log, b.message)
+		(len(b.messages) == 0 || slices.ContainsFunc(b.messages, printed))
 }
 
 func (b *KnownBug) fitsShape(s fingerprint.Shape) bool {

@@ -5,7 +5,9 @@
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: none
 ; Pass: aarch64-prelegalizer-combiner
+; Pass: riscv-prelegalizer-combiner
 ; Shape: load
+; Architectures: aarch64 riscv32 riscv64
 
 ; INPUT @f: %p=m0+0 m0=90..97
 define i64 @f(ptr %p) nounwind {

@@ -1,12 +1,12 @@
 ; RUN: llc -mtriple=riscv64-linux-gnu < %s
 ;
-; What: a volatile ld whose high half is not used becomes lw
+; What: a volatile or atomic ld whose high half is not used becomes lw
 ; Kind: access-trace
 ; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: 13.0.1 14.0.6
-; Rule: volatile-changed
 ; Pass: riscv-opt-w-instrs
 ; Shape: volatile
+; Shape: atomic
 ; Varies: any
 ; Selector: any
 

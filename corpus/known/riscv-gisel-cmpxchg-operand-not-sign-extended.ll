@@ -1,0 +1,17 @@
+; RUN: llc -mtriple=riscv64-linux-gnu -global-isel -global-isel-abort=2 -mattr=+a < %s
+;
+; What: a 32-bit cmpxchg compares the sign-extended result of lr.w with an operand that was not extended
+; Kind: wrong-code
+; Bad: 22.1.8
+; Good: none
+; Shape: cmpxchg
+; Shape: atomicrmw
+; Varies: any
+; Architectures: riscv64
+
+; INPUT @f: %p=m0+0 m0=80818283
+define void @f(ptr %p) nounwind {
+  %val = load i32, ptr %p, align 1
+  %pair = cmpxchg ptr %p, i32 %val, i32 1 monotonic monotonic, align 4
+  ret void
+}

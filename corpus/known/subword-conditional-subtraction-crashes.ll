@@ -1,0 +1,15 @@
+; RUN: llc -mtriple=s390x-linux-gnu < %s
+;
+; What: usub_cond and usub_sat on a byte or halfword reach type legalization unexpanded
+; Kind: crash
+; Bad: 20.1.8 21.1.8 22.1.8
+; Good: none
+; Message: Do not know how to promote this operator
+; Shape: atomicrmw wrap-sat
+; Varies: any
+; Architectures: s390x mips mips64
+
+define void @f(ptr %p) nounwind {
+  %old = atomicrmw usub_cond ptr %p, i8 1 monotonic, align 1
+  ret void
+}

@@ -1,0 +1,18 @@
+; RUN: llc -mtriple=x86_64-linux-gnu < %s
+;
+; What: selection crashes on a non-temporal load that it could fold; seen only in Debian's builds, so the fault may lie in how they were compiled
+; Kind: crash
+; Bad: 19.1.7 22.1.8
+; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 20.1.8 21.1.8
+; Message: SelectCodeCommon
+; Shape: nontemporal
+; Varies: any
+
+define i8 @f(ptr %p, i64 %x) nounwind {
+  %val = load i8, ptr %p, align 1, !nontemporal !0
+  %narrow = trunc i64 %x to i1
+  %select = select i1 %narrow, i8 %val, i8 1
+  ret i8 %select
+}
+
+!0 = !{i32 1}
