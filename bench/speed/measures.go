@@ -37,35 +37,28 @@ func (b *bench) onLLVM(count int, target string, flags ...string) (usage, int, e
 	return b.campaign(count, append(flags, "--llc", b.llc, "--target", target)...)
 }
 
-// bareCost is what llc alone spent on some modules.
-type bareCost struct {
-	finished, crashed       time.Duration
-	numFinished, numCrashed int
-}
-
 // bareLLC compiles each module once, with the flags of its RUN line.
-func (b *bench) bareLLC(modules []string) (cost bareCost, err error) {
+func (b *bench) bareLLC(modules []string) (cpu time.Duration, crashes int, err error) {
 	for _, module := range modules {
 		text, err := os.ReadFile(module)
 		if err != nil {
-			return cost, err
+			return 0, 0, err
 		}
 		firstLine, _, _ := strings.Cut(string(text), "\n")
 		commands, err := lit.Read(&ir.File{Comments: []ir.Comment{{Text: strings.TrimPrefix(firstLine, ";")}}})
 		if err != nil {
-			return cost, err
+			return 0, 0, err
 		}
 		u, err := run(b.llc, append(commands[0].Flags, "-filetype=obj", "-o", filepath.Join(b.dir, "bare.o"), module)...)
-		switch {
-		case err == nil:
-			cost.finished, cost.numFinished = cost.finished+u.cpu, cost.numFinished+1
-		case strings.Contains(err.Error(), "Stack dump"):
-			cost.crashed, cost.numCrashed = cost.crashed+u.cpu, cost.numCrashed+1
-		default:
-			return cost, err
+		if err != nil {
+			if !strings.Contains(err.Error(), "Stack dump") {
+				return 0, 0, err
+			}
+			crashes++
 		}
+		cpu += u.cpu
 	}
-	return cost, nil
+	return cpu, crashes, nil
 }
 
 func each(cpu time.Duration, n int) time.Duration {
@@ -79,10 +72,9 @@ func (b *bench) overhead(target string) (string, error) {
 		return "", err
 	}
 	modules, _ := filepath.Glob(filepath.Join(kept, "*.ll"))
-	cost, err := b.bareLLC(modules)
-	bare := cost.finished + cost.crashed
+	bare, crashes, err := b.bareLLC(modules)
 	return fmt.Sprintf("%.2fx: %s a program against %s; bare llc crashed partway through %d of %d modules",
-		float64(whole.cpu)/float64(bare), each(whole.cpu, b.count), each(bare, b.count), cost.numCrashed, len(modules)), err
+		float64(whole.cpu)/float64(bare), each(whole.cpu, b.count), each(bare, b.count), crashes, len(modules)), err
 }
 
 func (b *bench) againstStress() (string, error) {
@@ -113,21 +105,40 @@ func (b *bench) builtIn() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var modules []string
+	var bare time.Duration
+	compiled := 0
 	for cases := range slices.Chunk(file.Cases, perModule) {
-		funcs := make([]*ir.Func, len(cases))
-		for i, c := range cases {
-			funcs[i] = c.Func
-		}
-		modules = append(modules, filepath.Join(b.dir, fmt.Sprintf("builtin%d.ll", len(modules))))
-		text := lit.RunLine([]string{"-mtriple=x86_64-linux-gnu", "-mattr=+cx16"}) + "\n" + string(ir.Print(0, funcs...))
-		if err := os.WriteFile(modules[len(modules)-1], []byte(text), 0o644); err != nil {
+		cpu, n, err := b.compileSurvivors(cases)
+		if err != nil {
 			return "", err
 		}
+		bare, compiled = bare+cpu, compiled+n
 	}
-	cost, err := b.bareLLC(modules)
-	a, z := each(ours.cpu, checked), each(cost.finished, perModule*cost.numFinished)
-	return fmt.Sprintf("%.1fx: %s a program against %s", float64(z)/float64(a), a, z), err
+	a, z := each(ours.cpu, checked), each(bare, compiled)
+	return fmt.Sprintf("%.1fx: %s a program against %s", float64(z)/float64(a), a, z), nil
+}
+
+// compileSurvivors times llc on one module of the cases, without those that crash it.
+func (b *bench) compileSurvivors(cases []ir.Case) (cpu time.Duration, compiled int, err error) {
+	funcs := make([]*ir.Func, len(cases))
+	for i, c := range cases {
+		funcs[i] = c.Func
+	}
+	module := filepath.Join(b.dir, "builtin.ll")
+	for {
+		if err := os.WriteFile(module, ir.Print(0, funcs...), 0o644); err != nil {
+			return 0, 0, err
+		}
+		u, err := run(b.llc, "-mtriple=x86_64-linux-gnu", "-mattr=+cx16", "-filetype=obj", "-o", module+".o", module)
+		if err == nil {
+			return u.cpu, len(funcs), nil
+		}
+		culprit := slices.IndexFunc(funcs, func(f *ir.Func) bool { return strings.Contains(err.Error(), "on function '@"+f.Name+"'") })
+		if culprit < 0 {
+			return 0, 0, err
+		}
+		funcs = slices.Delete(funcs, culprit, culprit+1)
+	}
 }
 
 func (b *bench) twoJobs() (string, error) {
