@@ -39,6 +39,7 @@ type KnownBug struct {
 	passes      []string // one of these is blamed; empty if it does not matter
 	messages    []string // one of these is part of what the compiler prints
 	arches      []string
+	feature     string              // is among the llc flags that reduction could not remove
 	anySelector bool                // the fault is in a pass that both selectors share
 	shapes      []fingerprint.Shape // each is enough for a match
 	incidental  fingerprint.Shape   // may be present as well
@@ -142,6 +143,8 @@ func (b *KnownBug) setHeader(key, value string) {
 		b.messages = append(b.messages, value)
 	case "Architectures":
 		b.arches = strings.Fields(value)
+	case "Feature":
+		b.feature = value
 	case "Selector":
 		b.anySelector = value == "any"
 	case "Shape":

@@ -23,7 +23,7 @@ func (b *KnownBug) matches(f *Finding, c cause) bool {
 	if strings.Contains(b.signature, separator) {
 		return false // an exported finding: its signature says all that is known of its cause
 	}
-	return b.fitsTarget(c) && b.fitsFailure(f) && b.fitsShape(c.shape)
+	return b.fitsTarget(c) && strings.Contains(strings.Join(f.Subject.Flags, " "), b.feature) && b.fitsFailure(f) && b.fitsShape(c.shape)
 }
 
 func (b *KnownBug) fitsTarget(c cause) bool {

@@ -7,6 +7,7 @@
 ; Shape: masked.load
 ; Shape: masked.gather
 ; Varies: scalable load odd-lanes
+; Feature: +sve
 
 ; INPUT @f: %p=m0+0 m0=80..87
 define void @f(ptr %p) nounwind {

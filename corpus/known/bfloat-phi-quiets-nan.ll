@@ -11,7 +11,7 @@
 ; Shape: bfloat vp.gather
 ; Shape: bfloat branch
 ; Varies: any
-; Architectures: x86_64 i386 riscv32 riscv64
+; Architectures: x86_64 i386 riscv32 riscv64 loongarch64
 
 ; INPUT @f: %p=m0+0 m0=00000000
 define void @f(ptr %p) nounwind {

@@ -1,6 +1,6 @@
 ; RUN: llc -mtriple=riscv64-linux-gnu -global-isel -global-isel-abort=2 < %s
 ;
-; What: two expanded bswaps of one value crash the legalizer, or the combiner after it
+; What: an expanded bswap that has parts in common with other instructions crashes the legalizer, or the combiner after it
 ; Kind: crash
 ; Bad: 22.1.8
 ; Good: none

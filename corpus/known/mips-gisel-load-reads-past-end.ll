@@ -7,7 +7,7 @@
 ; Origin: collected
 ; Rule: fault
 ; Shape: load
-; Varies: odd-width
+; Varies: odd-width odd-lanes vector alloca call volatile
 
 ; INPUT @f: %p=m0+64 %q=m1+65 %a=0x10 %b=0x10 m0=2b..6a,90..ff,00..0f m1=71..b1
 define i64 @f(ptr %p, ptr %q, i64 %a, i64 %b) nounwind {

@@ -7,6 +7,7 @@
 ; Rule: false-size
 ; Shape: odd-lanes
 ; Varies: any
+; Feature: +v
 
 ; INPUT @f: %p=m0+0 %q=m1+0 m0=00*24 m1=00*36
 define void @f(ptr %p, ptr %q) nounwind {

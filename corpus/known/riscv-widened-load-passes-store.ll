@@ -6,6 +6,7 @@
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 20.1.8 21.1.8
 ; Shape: alloca odd-lanes
 ; Varies: any
+; Feature: +v
 
 ; INPUT @f: %p=m0+0 m0=00000000
 define void @f(ptr %p) nounwind {

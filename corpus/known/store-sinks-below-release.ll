@@ -6,6 +6,7 @@
 ; Good: 14.0.6 15.0.6 16.0.6 17.0.6
 ; Origin: collected
 ; Rule: barrier-crossed
+; Message: has moved below
 ; Pass: aarch64-ldst-opt
 ; Shape: atomic
 ; Shape: atomicrmw

@@ -20,6 +20,14 @@ func TestCrashSymptoms(t *testing.T) {
 	}
 }
 
+func TestHoistingAndSinkingAreTwoSymptoms(t *testing.T) {
+	hoisted := &oracle.Failure{Rule: oracle.BarrierCrossed, Detail: "a write has moved above the acquire read"}
+	sunk := &oracle.Failure{Rule: oracle.BarrierCrossed, Detail: "a write has moved below the release write"}
+	if fingerprint.Symptom(hoisted) == fingerprint.Symptom(sunk) {
+		t.Errorf("both are %q", fingerprint.Symptom(sunk))
+	}
+}
+
 func TestShapes(t *testing.T) {
 	for _, test := range []struct{ body, shape, core string }{
 		{"%v = load i32, ptr %p\n%w = xor i32 %v, 5\nstore i32 %w, ptr %p", "load", "load"},

@@ -20,6 +20,11 @@ func Symptom(f *oracle.Failure) string {
 		return "wrong-value"
 	case oracle.CompilerCrash, oracle.Malformed:
 		return string(oracle.Crash) + ": " + crashKey(f.Detail)
+	case oracle.BarrierCrossed:
+		// A pass decides by separate tests whether it may hoist an access and whether it may sink one.
+		if strings.Contains(f.Detail, "moved above") {
+			return "acquire-crossed"
+		}
 	}
 	return string(f.Rule)
 }
