@@ -57,10 +57,10 @@ var mirFaults = []fault{
 		replace(mirMergeStores, "if a.isBarrier() {", "if a.isBarrier() && (a.Op != mir.Store || a.Mem.Ordering != ir.Release) {"),
 	}},
 
-	{"C10", "machine IR merges truncating stores however slow the wide store is", []mutant{
+	{"C8", "machine IR merges truncating stores however slow the wide store is", []mutant{
 		replace("combine/mir_merge_trunc_stores.go", " || !hooks.FastUnaligned && wide.Align() < wide.Size", ""),
 	}},
-	{"C11", "machine IR store merging looks past one access at most", []mutant{
+	{"C9", "machine IR store merging looks past one access at most", []mutant{
 		replace(mirMergeStores, "const mirMaxCrossed = 16", "const mirMaxCrossed = 1"),
 	}},
 }
