@@ -36,7 +36,7 @@ var hazards = []hazard{
 	{feature: wideAtomics, with: integerRMW, oneIn: 12, arches: "ppc64"},
 	{feature: wideAtomics, oneIn: 8, arches: "aarch64", flags: "-global-isel", until: 16},
 	// Debian's builds crash where they could fold a non-temporal load into its user.
-	{feature: nonTemporal, oneIn: 6, arches: "x86 i386", since: 19},
+	{feature: nonTemporal, oneIn: 48, arches: "x86 i386", since: 19},
 	// Masked and VP operations on one lane, or on floats that the vector unit lacks, are not scalarized.
 	{feature: singleLanes, oneIn: 8, flags: "+v +zve +sve"},
 	{feature: halves, oneIn: 8, arches: "riscv", flags: "+v +zve"},

@@ -9,7 +9,7 @@
 ; Pass: instruction selection
 ; Shape: atomicrmw i128
 ; Shape: atomic i128
-; Varies: load xchg bitwise min-max wrap-sat
+; Varies: load xchg bitwise min-max wrap-sat signed
 
 ; INPUT @f: %m=m0+64 %o=m1+65 %a=0x584c40b4 %b=0xf02c2070 %c=0x8ed861d9 m0=1b..5a,80..ff m1=61..a1,c7..ff,00010203040506
 define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {

@@ -5,7 +5,7 @@
 ; Bad: 13.0.1 14.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: 15.0.6 16.0.6 17.0.6
 ; Shape: cmpxchg i128
-; Varies: atomic atomicrmw volatile load select acquire release acq_rel seq_cst weak branch
+; Varies: atomic atomicrmw volatile min-max signed load select acquire release acq_rel seq_cst weak branch
 ; Selector: any
 
 ; INPUT @f: %p=m0+0 %q=m1+0 m0=2e6c87d3e032648dc9093a7cb3c7134e m1=80..8f

@@ -7,6 +7,7 @@
 ; Good: 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
 ; Origin: collected
 ; Pass: instruction selection
+; Shape: atomicrmw min-max
 ; Also: on the Good releases, an operand with high bits set still gives wrong code, as in mips-subword-max-trusts-operand-high-bits
 
 ; INPUT @f: %m=m0+64 %o=m1+64 %a=0x584c40b4 %b=0xf02c2070 %c=0x8ed861d9 m0=1b..5a,80..ff m1=62..a1,c7..ff,00..46

@@ -9,6 +9,7 @@
 ; Pass: Expand Atomic instructions
 ; Shape: atomicrmw i128 min-max
 ; Shape: atomicrmw i128 wrap-sat
+; Varies: signed
 
 ; INPUT @f: %m=m0+64 %o=m1+65 %a=0x584c40b4 %b=0xf02c2070 %c=0x8ed861d9 m0=1b..5a,80..ff,00..3f m1=61..a1,c7..ff,00010203040506
 define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {

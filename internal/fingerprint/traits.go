@@ -33,6 +33,9 @@ func appendTraits(traits []string, v *ir.Value) []string {
 		add(opTrait(v.Op - ir.OpVPLoad + ir.OpMaskedLoad)) // most targets expand it into that
 	}
 	add(atomicTrait(v))
+	if v.Op == ir.OpAtomicRMW && (v.RMW == ir.RMWMax || v.RMW == ir.RMWMin) {
+		add("signed") // its operand is extended in another way than an unsigned one's
+	}
 	add(orderingTrait(v.Ordering))
 	add(indexTrait(v))
 	for _, f := range flagTraits {
