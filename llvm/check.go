@@ -85,7 +85,7 @@ func (b *batch) newJob(c ir.Case) *job {
 		return j
 	}
 	var err error
-	if j.reference, err = oracle.NewReference(c, b.target); err != nil {
+	if j.reference, err = oracle.NewBriefReference(c, b.target, b.tracedRuns(j)); err != nil {
 		undecided := &oracle.Undecided{Reason: "unsupported", Detail: err.Error()}
 		errors.As(err, &undecided)
 		j.skip(undecided.Reason, undecided.Detail)

@@ -42,7 +42,7 @@ func (b *batch) execute(ctx context.Context, program *program, jobs []*job) erro
 	var steps []step
 	for _, j := range jobs {
 		for run := range j.reference.Runs() {
-			steps = append(steps, step{j, run, b.isTraced(j, run)})
+			steps = append(steps, step{j, run, run < b.tracedRuns(j)})
 		}
 	}
 	e := execution{batch: b, program: program}

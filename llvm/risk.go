@@ -21,6 +21,9 @@ type form struct {
 	class  vectorClass
 }
 
+// anyOddWidth stands for the integers that a backend must widen or split. Each alone is too rare to learn from.
+var anyOddWidth = ir.Int(24)
+
 type vectorClass uint8
 
 const (
@@ -53,7 +56,10 @@ func formsOf(funcs []*ir.Func) []form {
 			}
 			flags := v.Flags & (ir.Volatile | ir.NonTemporal | ir.Weak)
 			byFlags, byType := form{op: v.Op, flags: flags, rmw: v.RMW}, form{op: v.Op, atomic: v.Ordering != ir.NotAtomic, class: classOf(t)}
-			if !t.IsAggregate() {
+			switch width := t.LaneBits(); {
+			case width&(width-1) != 0:
+				byType.lane = anyOddWidth
+			case !t.IsAggregate():
 				byType.lane = t.Lane()
 			}
 			for _, form := range []form{byFlags, byType} {
@@ -101,7 +107,8 @@ func (r *risks) split(jobs []*job) (risky, rest []*job) {
 	const oneIn = 40
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	isRisky := func(f form) bool { return r.counts[f].failed*oneIn > r.counts[f].seen }
+	// A rare form is risky until it has proved otherwise, since the generators make known crashes rare.
+	isRisky := func(f form) bool { return (r.counts[f].failed+1)*oneIn > r.counts[f].seen }
 	for _, j := range jobs {
 		if slices.ContainsFunc(j.forms, isRisky) {
 			risky = append(risky, j)

@@ -1,6 +1,7 @@
 package llvm
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -18,9 +19,17 @@ const (
 	nativeTraceOneIn = 8
 )
 
-func (b *batch) isTraced(j *job, run int) bool {
-	worthIt := !b.platform.native || j.traits.ordered || j.traits.masked || j.traits.hash%nativeTraceOneIn == 0
-	return b.Traces() && b.focus != Values && (b.isThorough() || run < tracedInputs && worthIt)
+// tracedRuns returns on how many of its first inputs j is traced.
+func (b *batch) tracedRuns(j *job) int {
+	switch {
+	case b.platform == nil || !b.Traces() || b.focus == Values: // llc is probed before there is a platform
+		return 0
+	case b.isThorough():
+		return math.MaxInt
+	case !b.platform.native || j.traits.ordered || j.traits.masked || j.traits.hash%nativeTraceOneIn == 0:
+		return tracedInputs
+	}
+	return 0
 }
 
 // appendAccesses turns QEMU's pieces into the trace that the oracle expects. regions says

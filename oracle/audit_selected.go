@@ -19,7 +19,7 @@ const lastReleaseWithForwardSize = 18
 func (r *Reference) Audit(selected *mir.Selection) (failure *Failure, untied int) {
 	a := selectionAudit{selected: selected, tied: make([]bool, len(selected.Claims))}
 	for i := range r.runs {
-		a.start(&r.runs[i])
+		a.start(r.runs[i].complete())
 		if failure = a.checkBased(); failure == nil {
 			failure = a.checkBaseless()
 		}

@@ -30,7 +30,7 @@ func (r *Reference) Judge(after *Program, how Rules) *Failure {
 	}
 	var gravest *Failure
 	for i := range r.runs {
-		gravest = graver(gravest, r.runs[i].judge(after, how, i))
+		gravest = graver(gravest, r.runs[i].complete().judge(after, how, i))
 		if gravest != nil && gravest.Rule.Kind() == WrongCode {
 			break
 		}

@@ -34,7 +34,10 @@ func (r *Reference) JudgeMachine(run int, seen Observation) *Failure {
 		got.Memory[i] = original.Outcome.Memory[i]
 		got.Memory[i].Bytes, got.Memory[i].Unknown = bytes, nil
 	}
-	failure := original.allows(&got, func(want *Run) *Failure {
+	if original.brief && !seen.Traced && original.judgeObservation(seen, &got) == nil {
+		return nil
+	}
+	failure := original.complete().allows(&got, func(want *Run) *Failure {
 		failure := want.judgeObservation(seen, &got)
 		if failure != nil {
 			failure.Expected = want.Outcome

@@ -126,3 +126,29 @@ define void @f(ptr %p) {
 		t.Errorf("got %v, want the load to be missed", failure)
 	}
 }
+
+func TestBriefReferenceJudgesLikeAFullOne(t *testing.T) {
+	c := irtest.Case(t, `; INPUT @f: %p=m0+0 m0=0102030405060708
+define void @f(ptr %p) {
+  store volatile i32 7, ptr %p
+  ret void
+}`)
+	for _, test := range []struct {
+		trace string
+		spoil bool
+		want  oracle.Rule
+	}{{"w4@0", false, ""}, {"w2@0 w2@2", false, oracle.VolatileChanged}, {"", false, ""}, {"", true, oracle.WrongMemory}} {
+		reference, err := oracle.NewBriefReference(c, target.BuiltIn()[0], 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		seen := observe(t, reference.Runs()[0], test.trace)
+		if seen.Traced = test.trace != ""; test.spoil {
+			seen.Memory = c.Inputs[0].Objects
+		}
+		got := reference.JudgeMachine(0, seen)
+		if (got == nil) != (test.want == "") || got != nil && (got.Rule != test.want || len(got.Expected.Trace) != 1) {
+			t.Errorf("trace %q: got %+v, want %q", test.trace, got, test.want)
+		}
+	}
+}

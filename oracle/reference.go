@@ -25,11 +25,18 @@ type Run struct {
 	script   []int // the options that it took, as in choices
 	pointers []pointerSeen
 	written  byteSet
+	brief    bool // the trace, pointers and written are left out until they are needed
 }
 
 // NewReference runs a case's function on its inputs, and drops those that prove nothing.
 // If none is left, the error is the *Undecided of the first.
 func NewReference(c ir.Case, t target.Target) (*Reference, error) {
+	return NewBriefReference(c, t, len(c.Inputs))
+}
+
+// NewBriefReference is NewReference for a caller that holds thousands of them and mostly compares
+// values. It judges alike, but the outcomes after the first few runs have no Trace until a verdict needs it.
+func NewBriefReference(c ir.Case, t target.Target, fullRuns int) (*Reference, error) {
 	p, err := FromIR(c.Func, t)
 	if err != nil {
 		return nil, err
@@ -43,8 +50,8 @@ func NewReference(c ir.Case, t target.Target) (*Reference, error) {
 	r := &Reference{program: p, runs: make([]Run, 0, len(c.Inputs))}
 	var first *Undecided
 	for _, in := range c.Inputs {
-		run, undecided := p.runOriginal(in)
-		if undecided == nil && moved != nil && !moved.hasOutcome(in, run.Outcome) {
+		run, undecided := p.runOriginal(in, len(r.runs) >= fullRuns)
+		if undecided == nil && moved != nil && !moved.agreesWith(&run) {
 			undecided = &Undecided{Reason: "depends on the address of a global or a stack slot"}
 		}
 		if undecided == nil {
@@ -68,20 +75,34 @@ func (r *Reference) Recycle() { r.program.Recycle() }
 // Runs returns the runs on the defined inputs, in the order of the inputs.
 func (r *Reference) Runs() []Run { return r.runs }
 
-func (p *Program) runOriginal(in ir.Input) (Run, *Undecided) {
+func (p *Program) runOriginal(in ir.Input, brief bool) (Run, *Undecided) {
 	m := newMachine(p, in)
 	defer m.release()
 	if m.run(); m.stopped != nil {
 		return Run{}, m.stopped
 	}
-	return Run{
-		Input: in, Outcome: m.outcome(), program: p, steps: maxSteps - m.fuel,
-		options: m.choices.options, pointers: slices.Clone(m.pointers), written: bytesOf(m.trace, isWrite),
-	}, nil
+	run := Run{Input: in, program: p, steps: maxSteps - m.fuel, options: m.choices.options, brief: brief}
+	if brief {
+		m.trace = m.trace[:0]
+	} else {
+		run.pointers, run.written = slices.Clone(m.pointers), bytesOf(m.trace, isWrite)
+	}
+	run.Outcome = m.outcome()
+	return run, nil
 }
 
-func (p *Program) hasOutcome(in ir.Input, want *Outcome) bool {
-	got, err := p.Run(in)
+// complete adds what a brief run has left out.
+func (run *Run) complete() *Run {
+	if run.brief {
+		*run, _ = run.program.runOriginal(run.Input, false) // it was defined before
+	}
+	return run
+}
+
+// agreesWith reports whether p gives the values of run, with as many accesses.
+func (p *Program) agreesWith(run *Run) bool {
+	want := run.complete().Outcome
+	got, err := p.Run(run.Input)
 	return err == nil && compareValues(want, got, false) == nil && len(got.Trace) == len(want.Trace)
 }
 

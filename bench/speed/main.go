@@ -42,7 +42,7 @@ func main() {
 	log.SetFlags(0)
 	b := new(bench)
 	flag.StringVar(&b.llc, "llc", "llc-22", "the llc to compare with; llvm-stress must be named like it")
-	flag.IntVar(&b.count, "count", 8000, "programs in a campaign")
+	flag.IntVar(&b.count, "count", 20000, "programs in a campaign")
 	flag.DurationVar(&b.time, "time", time.Minute, "the length of each run that measures learning")
 	only := flag.String("only", "", "measures to take, with commas between (default: all)")
 	flag.Parse()

@@ -93,7 +93,7 @@ func (b *bench) againstStress() (string, error) {
 // builtIn gives llc the first of the same programs, in modules of the size that a campaign uses.
 func (b *bench) builtIn() (string, error) {
 	const perModule = 400
-	ours, checked, err := b.campaign(10 * b.count)
+	ours, checked, err := b.campaign(4 * b.count)
 	if err != nil {
 		return "", err
 	}
@@ -142,19 +142,19 @@ func (b *bench) compileSurvivors(cases []ir.Case) (cpu time.Duration, compiled i
 }
 
 func (b *bench) twoJobs() (string, error) {
-	one, _, err := b.onLLVM(2*b.count, "x86_64", "--jobs", "1")
+	one, _, err := b.onLLVM(b.count, "x86_64", "--jobs", "1")
 	if err != nil {
 		return "", err
 	}
-	two, _, err := b.onLLVM(2*b.count, "x86_64", "--jobs", "2")
+	two, _, err := b.onLLVM(b.count, "x86_64", "--jobs", "2")
 	return fmt.Sprintf("%.2fx by the clock: %.1fs against %.1fs", float64(one.clock)/float64(two.clock), two.clock.Seconds(), one.clock.Seconds()), err
 }
 
 func (b *bench) memory() (string, error) {
-	short, _, err := b.onLLVM(b.count, "x86_64")
+	short, _, err := b.onLLVM(b.count/2, "x86_64")
 	if err != nil {
 		return "", err
 	}
-	long, _, err := b.onLLVM(10*b.count, "x86_64")
-	return fmt.Sprintf("%.0f MB after %d programs, %.0f MB after %d", short.peakMB, b.count, long.peakMB, 10*b.count), err
+	long, _, err := b.onLLVM(5*b.count, "x86_64")
+	return fmt.Sprintf("%.0f MB after %d programs, %.0f MB after %d", short.peakMB, b.count/2, long.peakMB, 5*b.count), err
 }

@@ -50,7 +50,7 @@ func (p *pipeline[F]) check(f *ir.Func, t target.Target, reference *oracle.Refer
 	failure, err := run.guarded(f, func() (*oracle.Failure, error) {
 		changed := false
 		for _, next := range p.passes {
-			if next.expandsAtomics && changed {
+			if next.expandsAtomics && changed && hasAtomics(f) {
 				if failure, err := run.judge(); failure != nil || err != nil {
 					return failure, err
 				}
@@ -72,6 +72,15 @@ func (p *pipeline[F]) check(f *ir.Func, t target.Target, reference *oracle.Refer
 		v.Failure = failure
 	}
 	return nil
+}
+
+func hasAtomics(f *ir.Func) bool {
+	for v := range f.Instrs() {
+		if v.Ordering != ir.NotAtomic || v.Op == ir.OpCall {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *pipeline[F]) blame(f *ir.Func, t target.Target, reference *oracle.Reference, draw bool) (fault, bool) {

@@ -97,7 +97,7 @@ func (c *Campaign) work(ctx, checkCtx context.Context) error {
 		if c.Time > 0 {
 			limit = min(limit, c.Time-c.Recorder.elapsed())
 		}
-		b, estimate, ok := c.schedule.take(limit)
+		b, estimate, ok := c.schedule.take(limit, c.Jobs)
 		if !ok {
 			break
 		}

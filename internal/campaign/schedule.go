@@ -71,7 +71,7 @@ func newSchedule(plan *Plan, names []string, saved json.RawMessage) (*schedule, 
 
 // take returns the next batch and the time that it was expected to need, or false if none is left.
 // The batch should not take longer than limit.
-func (s *schedule) take(limit time.Duration) (b batch, estimate time.Duration, ok bool) {
+func (s *schedule) take(limit time.Duration, workers int) (b batch, estimate time.Duration, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.redo) > 0 {
@@ -92,6 +92,10 @@ func (s *schedule) take(limit time.Duration) (b batch, estimate time.Duration, o
 	if p.perBlock > 0 {
 		batchTime := max(shortestBatch, min(p.spent, limit))
 		blocks = min(max(batchTime/p.perBlock, 1), maxBatchBlocks)
+		// Towards the end of a count the batches shrink, so that the workers finish together.
+		for blocks > firstBatchBlocks && workers > 1 && !s.plan.includes(s.plan.firstIndex(b.Subject, p.Next+uint64(workers)*uint64(blocks))) {
+			blocks /= 2
+		}
 		estimate = blocks * p.perBlock
 	}
 	b.From, b.To = p.Next, p.Next+uint64(blocks)
