@@ -58,9 +58,10 @@ func (f *Finding) Sign(known []*KnownBug, minimal bool) {
 	switch {
 	case !minimal:
 		shape = c.shape.Family()
-	case f.Rule == oracle.BarrierCrossed && where != "", strings.Contains(symptom, " in llvm::"):
-		// A pass that overlooks barriers does so for any access, and a faulting function names its bug.
-		shape = nil
+	case f.Rule == oracle.BarrierCrossed && where != "":
+		shape = nil // a pass that overlooks barriers does so for any access
+	case strings.Contains(symptom, " in llvm::"):
+		shape, where = nil, "" // a faulting function names its bug, whichever pass has called it
 	case f.Kind == oracle.Crash || f.Kind == oracle.Hang:
 		shape = c.shape.Lowered()
 	}

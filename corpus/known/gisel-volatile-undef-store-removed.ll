@@ -6,7 +6,8 @@
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
 ; Good: none
 ; Origin: collected
-; Rule: volatile-changed
+; Shape: undef volatile
+; Varies: atomic release seq_cst float half vector i128 odd-width
 ; Architectures: any
 
 ; INPUT @f: %p=m0+64 %q=m1+65 %x=0xac5b1043584c40b4 %y=0x8f6faebff02c2070 m0=1b..5a,80..ff m1=61..a1,c7..ff,00010203040506
