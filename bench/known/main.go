@@ -90,6 +90,9 @@ func replayAll(ctx context.Context) (map[status]int, error) {
 func replayBug(ctx context.Context, bug *corpus.KnownBug, known []*corpus.KnownBug, counts map[status]int) (tried bool) {
 	for _, llc := range replay.Commands(bug.Bad) {
 		result, note := replayOn(ctx, llc, bug, known)
+		for left := replay.Tries(bug) - 1; left > 0 && result == stopped; left-- {
+			result, note = replayOn(ctx, llc, bug, known)
+		}
 		if result == untried {
 			continue
 		}

@@ -7,6 +7,7 @@
 ; Origin: collected
 ; Rule: volatile-changed
 ; Pass: DAG load-op-store narrowing
+; Varies: fabs fneg float bitcast
 ; Architectures: any
 
 ; INPUT @f: %p=m0+64 %q=m1+65 %x=0xac5b1043584c40b4 %y=0x8f6faebff02c2070 m0=1b..5a,80..ff m1=61..a1,c7..ff,00010203040506

@@ -14,6 +14,7 @@ import (
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/llvm"
+	"github.com/memfuzz/memfuzz/oracle"
 )
 
 // ErrPasses tells that llc gets a known bug's case right.
@@ -54,4 +55,13 @@ func Case(ctx context.Context, compiler *llvm.Compiler, c ir.Case) (reduce.Faili
 		return reduce.Failing{}, ErrPasses
 	}
 	return reduce.Failing{Case: c, Failure: verdicts[0].Failure}, nil
+}
+
+// Tries returns how often to try a bug before it counts as gone. A crash that reads stray memory
+// comes and goes with the addresses at which llc is loaded.
+func Tries(bug *corpus.KnownBug) int {
+	if bug.Kind == oracle.Crash {
+		return 32
+	}
+	return 1
 }

@@ -68,8 +68,14 @@ func TestKnownBugsOfLLVM22StillFail(t *testing.T) {
 			}
 			compiler = compiler.Focused(focusFor(bug.Kind), time.Second)
 			for _, c := range bug.Cases {
-				if found, err := replay.Case(t.Context(), compiler, c); err != nil || found.Failure.Rule.Kind() != bug.Kind {
-					t.Errorf("want %s; got %v, error %v", bug.Kind, found.Failure, err)
+				for try := 1; ; try++ {
+					found, err := replay.Case(t.Context(), compiler, c)
+					if err == nil && found.Failure.Rule.Kind() == bug.Kind {
+						break
+					}
+					if try == replay.Tries(bug) {
+						t.Fatalf("want %s; got %v, error %v", bug.Kind, found.Failure, err)
+					}
 				}
 			}
 		})

@@ -1,0 +1,16 @@
+; RUN: llc -mtriple=x86_64-linux-gnu < %s
+;
+; What: zext of (bitcast i19 to <19 x i1>) crashes about every second run
+; Kind: crash
+; Bad: 22.1.8
+; Good: none
+; Message: segmentation fault
+; Shape: bitcast bool odd-lanes
+; Varies: any
+
+define void @f(ptr %p) nounwind {
+  %cast = bitcast i19 -26117 to <19 x i1>
+  %wide = zext <19 x i1> %cast to <19 x i8>
+  store <19 x i8> %wide, ptr %p, align 1
+  ret void
+}
