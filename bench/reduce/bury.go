@@ -13,20 +13,25 @@ const (
 )
 
 // burials returns versions of c with unrelated instructions added to its entry block. The first
-// have them everywhere; later ones have more and more of them at the ends, where they are less
-// likely to hide the bug.
+// have them everywhere; later ones have more and more of them at the ends, and the last at one
+// end only, where they are less likely to hide the bug.
 func burials(c ir.Case, layout ir.Layout) []ir.Case {
 	const count = 24
 	cases := make([]ir.Case, count)
 	for i := range cases {
 		scattered := float64(max(0, count-2*i)) / count
-		cases[i] = ir.Case{Func: bury(c.Func, layout, rand.New(rand.NewPCG(1, uint64(i))), scattered), Inputs: c.Inputs}
+		late := 0.5
+		if i >= count-4 {
+			late = float64(i % 2)
+		}
+		cases[i] = ir.Case{Func: bury(c.Func, layout, rand.New(rand.NewPCG(1, uint64(i))), scattered, late), Inputs: c.Inputs}
 	}
 	return cases
 }
 
-// bury adds updates of a global of its own, four instructions each.
-func bury(f *ir.Func, layout ir.Layout, random *rand.Rand, scattered float64) *ir.Func {
+// bury adds updates of a global of its own, four instructions each. They go anywhere with the
+// chance scattered, else to the end with the chance late, else to the start.
+func bury(f *ir.Func, layout ir.Layout, random *rand.Rand, scattered, late float64) *ir.Func {
 	f = f.Clone()
 	t := ir.Array(noiseBytes, ir.I8)
 	noise := &ir.Global{Name: "noise", Type: t, Linkage: "dso_local", Align: 16, Init: ir.Zero(t)}
@@ -41,9 +46,11 @@ func bury(f *ir.Func, layout ir.Layout, random *rand.Rand, scattered float64) *i
 		store := f.NewValue(ir.OpStore, ir.Void, updated, address)
 		old.Align, store.Align = size, size
 
-		at := random.IntN(2) * (len(entry.Instrs) - 1)
+		at := 0
 		if random.Float64() < scattered {
 			at = random.IntN(len(entry.Instrs))
+		} else if random.Float64() < late {
+			at = len(entry.Instrs) - 1
 		}
 		entry.Instrs = slices.Insert(entry.Instrs, at, address, old, updated, store)
 	}

@@ -1,7 +1,7 @@
-// Reduce measures the reducer. It buries each known wrong-code bug in 60 unrelated instructions,
+// Reduce measures the reducer. It buries each collected wrong-code bug in 60 unrelated instructions,
 // and prints the time and the resulting size for memfuzz and for llvm-reduce.
 //
-//	go run ./bench/reduce [-run REGEXP] [-llvm-reduce ""] [-llvm-reduce-limit 60s]
+//	go run ./bench/reduce [-run REGEXP] [-llvm-reduce ""] [-llvm-reduce-limit 30s]
 //
 // Times are by the clock, and memfuzz's include the replay and the blame. llvm-reduce starts a process
 // for each candidate, which sets up the driver anew as `memfuzz check` would. The exit status is 1 if
@@ -31,7 +31,7 @@ import (
 var (
 	pattern   = flag.String("run", "", "only the bugs whose name matches this regular expression")
 	peer      = flag.String("llvm-reduce", "llvm-reduce-22", "the llvm-reduce to compare with; empty for none")
-	peerLimit = flag.Duration("llvm-reduce-limit", time.Minute, "the time that llvm-reduce gets for a case")
+	peerLimit = flag.Duration("llvm-reduce-limit", 30*time.Second, "the time that llvm-reduce gets for a case")
 	testWith  = flag.String("test-with", "", "act as llvm-reduce's test, with this llc")
 )
 
@@ -77,7 +77,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	known = slices.DeleteFunc(slices.Clone(known), func(b *corpus.KnownBug) bool {
-		return b.Kind != oracle.WrongCode || !chosen.MatchString(b.Name)
+		return !b.Collected || b.Kind != oracle.WrongCode || !chosen.MatchString(b.Name)
 	})
 	if len(known) == 0 {
 		return fmt.Errorf("no known wrong-code bug matches %q", *pattern)
