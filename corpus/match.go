@@ -61,6 +61,15 @@ func (b *KnownBug) fitsShape(s fingerprint.Shape) bool {
 	})
 }
 
+func (b *KnownBug) traitsNeeded(s fingerprint.Shape) (most int) {
+	for _, needed := range b.shapes {
+		if s.Covers(needed) {
+			most = max(most, len(needed))
+		}
+	}
+	return most
+}
+
 // affects tells whether an llc version has the bug. One that was not tried is taken to be like
 // the nearest earlier one that was, and one that cannot be read to be the newest.
 func (b *KnownBug) affects(version string) bool {
@@ -88,7 +97,8 @@ func versionNumbers(version string) []int {
 	return numbers
 }
 
-// bestMatch prefers a bug that was seen on this very release, and then one seen on this very machine.
+// bestMatch prefers a bug that was seen on this very release, then one seen on this very machine,
+// and then the one that needs most of the finding's traits.
 func bestMatch(known []*KnownBug, f *Finding, c cause) *KnownBug {
 	var best *KnownBug
 	bestScore := -1
@@ -104,7 +114,8 @@ func bestMatch(known []*KnownBug, f *Finding, c cause) *KnownBug {
 				score++
 			}
 		}
-		if score > bestScore {
+		const mostTraits = 64
+		if score = score*mostTraits + b.traitsNeeded(c.shape); score > bestScore {
 			best, bestScore = b, score
 		}
 	}

@@ -18,26 +18,29 @@ type Shape []string
 const (
 	traitLoad   = "load"
 	traitStores = "three-stores"
+	traitMany   = "five-accesses"
 )
 
 // ShapeOf returns the traits of f and of the functions that it calls.
 func ShapeOf(f *ir.Func) Shape {
 	funcs, _ := f.Uses()
 	var traits []string
-	stores := 0
+	loads, stores := 0, 0
 	for _, f := range funcs {
 		for v := range f.Instrs() {
 			traits = appendTraits(traits, v)
 			if v.Op == ir.OpLoad {
-				traits = append(traits, traitLoad)
+				loads++
 			}
 			if v.Op == ir.OpStore {
 				stores++
 			}
 		}
 	}
-	if stores >= 3 {
-		traits = append(traits, traitStores)
+	for trait, has := range map[string]bool{traitLoad: loads > 0, traitStores: stores >= 3, traitMany: stores >= 3 && loads+stores >= 5} {
+		if has {
+			traits = append(traits, trait)
+		}
 	}
 	return newShape(traits)
 }
@@ -71,13 +74,13 @@ func (s Shape) Core() Shape {
 			(trait == "vector" || trait == "bool") && slices.ContainsFunc(s, isMaskedTrait)
 	})
 	if len(core) == 0 {
-		return s.Common(Shape{traitLoad, traitStores, "global"})
+		return s.Common(Shape{traitLoad, traitStores, traitMany, "global"})
 	}
 	return core
 }
 
 var (
-	commonTraits = Shape{traitLoad, traitStores, "global", "negative-offset", "shufflevector"}
+	commonTraits = Shape{traitLoad, traitStores, traitMany, "global", "negative-offset", "shufflevector"}
 	outshoneBy   = map[string]Shape{
 		"i128":           {"odd-width", "bool"},
 		"odd-width":      {"bool", "variable-lane"},
