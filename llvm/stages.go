@@ -63,6 +63,7 @@ func (b *batch) checkStages(ctx context.Context, jobs []*job, sources preparedSo
 	return nil
 }
 
+//nolint:nilerr // A listing that memfuzz cannot read or run is not a failure of llc's.
 func (b *batch) judgeStage(j *job, listing *mir.Listing, source *preparedSource, stage string) *oracle.Failure {
 	f, err := listing.Parse(source.fn, b.target)
 	if err != nil {

@@ -118,6 +118,8 @@ func (b *batch) prepareSource(j *job, fn *ir.Func) *preparedSource {
 
 // findMisalignment looks for an alignment that an IR pass has invented, which the memory operand would inherit.
 // The prepared function may rightly be undefined in other ways: a part-word atomic reaches outside its object.
+//
+//nolint:nilerr // A function that the oracle cannot run is not a failure of llc's.
 func (b *batch) findMisalignment(j *job, prepared *ir.Func) *oracle.Failure {
 	program, err := oracle.FromIR(prepared, b.target)
 	if err != nil {

@@ -46,9 +46,12 @@ func (w witness) Check(_ context.Context, cases []ir.Case) ([]oracle.Verdict, er
 	return make([]oracle.Verdict, len(cases)), nil
 }
 
-func witnessed(log *programLog, count uint64, jobs int, run corpus.Run) *Campaign {
+// witnessedCount is prime to the sizes of batches and shards, so that the last of each is partial.
+const witnessedCount = 1003
+
+func witnessed(log *programLog, jobs int, run corpus.Run) *Campaign {
 	c := &Campaign{
-		Plan: Plan{Seed: 9, Count: count, Shard: run.Shard}, Jobs: jobs,
+		Plan: Plan{Seed: 9, Count: witnessedCount, Shard: run.Shard}, Jobs: jobs,
 		Triager: triage.New(triage.Options{}), Recorder: NewRecorder(run, nil, nil),
 	}
 	for _, t := range target.BuiltIn()[:3] {
@@ -67,16 +70,16 @@ func mustRun(t *testing.T, c *Campaign) Summary {
 }
 
 func TestShardsJobsAndResumingCheckTheSamePrograms(t *testing.T) {
-	const count = 1003
+	const count = witnessedCount
 	want := map[string]int{}
-	plan := witnessed(nil, count, 1, corpus.Run{}).Plan
+	plan := witnessed(nil, 1, corpus.Run{}).Plan
 	for i := range uint64(count) {
 		want[plan.configOf(i).Target.Name+"\n"+plan.Program(i).String()]++
 	}
 
 	sharded := &programLog{seen: map[string]int{}}
 	for i := range 4 {
-		if s := mustRun(t, witnessed(sharded, count, 1+i, corpus.Run{Shard: corpus.Shard{Index: i, Count: 4}})); s.Programs < count/5 {
+		if s := mustRun(t, witnessed(sharded, 1+i, corpus.Run{Shard: corpus.Shard{Index: i, Count: 4}})); s.Programs < count/5 {
 			t.Errorf("shard %d has only %d programs", i, s.Programs)
 		}
 	}
@@ -85,12 +88,12 @@ func TestShardsJobsAndResumingCheckTheSamePrograms(t *testing.T) {
 	}
 
 	resumed := &programLog{seen: map[string]int{}, limit: 200}
-	first := witnessed(resumed, count, 2, corpus.Run{})
+	first := witnessed(resumed, 2, corpus.Run{})
 	if s := mustRun(t, first); len(s.Errors) == 0 || s.Programs >= count {
 		t.Fatalf("the subject's error was not recorded: %+v", s)
 	}
 	resumed.limit = 0
-	if s := mustRun(t, witnessed(resumed, count, 2, first.Recorder.run)); s.Programs != count || !maps.Equal(resumed.seen, want) {
+	if s := mustRun(t, witnessed(resumed, 2, first.Recorder.run)); s.Programs != count || !maps.Equal(resumed.seen, want) {
 		t.Errorf("a resumed run counts %d programs, and checks %d", s.Programs, len(resumed.seen))
 	}
 }

@@ -115,7 +115,7 @@ func (t *Triager) next(ctx context.Context, s Subject, queue []*pending) (Result
 	p := queue[0]
 	suspect, explained, sampled := t.attribute(p)
 	if suspect != nil && (!sampled || t.opts.NoReduce || ctx.Err() != nil) {
-		return Result{Signature: suspect.signature, Repeat: true}, nil
+		return Result{Signature: suspect.signature, Repeat: true}, nil //nolint:nilerr // An interrupted run still counts its hits.
 	}
 	q := inquiry{Triager: t, subject: s, found: p.Failing}
 	if explained {
