@@ -92,12 +92,15 @@ func (b *bench) againstStress() (string, error) {
 
 // builtIn gives llc the first of the same programs, in modules of the size that a campaign uses.
 func (b *bench) builtIn() (string, error) {
-	const perModule = 400
+	const (
+		perModule   = 400
+		mostPrinted = 4000 // with their inputs, many more would pass the reader's limit on size
+	)
 	ours, checked, err := b.campaign(4 * b.count)
 	if err != nil {
 		return "", err
 	}
-	printed, err := run(b.memfuzz, "gen", "--only", "chains", "--seed", "1", "--count", strconv.Itoa(b.count))
+	printed, err := run(b.memfuzz, "gen", "--only", "chains", "--seed", "1", "--count", strconv.Itoa(min(b.count, mostPrinted)))
 	if err != nil {
 		return "", err
 	}
