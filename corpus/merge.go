@@ -70,6 +70,13 @@ func (s *Store) mergeRuns(runs []*Run) error {
 
 // compareReproducers puts the better of two findings first. The encodings break ties, here and below.
 func compareReproducers(a, b *Finding) int {
+	// One case that the baseline gets right makes a cause a regression, whatever other shards saw.
+	switch {
+	case !a.PreExisting && b.PreExisting:
+		return -1
+	case a.PreExisting && !b.PreExisting:
+		return 1
+	}
 	return cmp.Or(cmp.Compare(a.size(), b.size()), cmp.Compare(len(a.Reduced), len(b.Reduced)),
 		bytes.Compare(encodeRecord(*a), encodeRecord(*b)))
 }

@@ -127,7 +127,8 @@ func (s *Store) Lookup(signature string) (f *Finding, dir string) {
 }
 
 // Save writes f as finding.json, with the other files of its folder (see report.Files), and returns
-// that folder. It replaces a finding of the same signature, unless that has a smaller reproducer.
+// that folder. It replaces a finding of the same signature, unless that has a smaller reproducer
+// and says the same about the baseline.
 func (s *Store) Save(f *Finding, files map[string][]byte) (dir string, err error) {
 	if err := f.checkComplete(); err != nil {
 		return "", err
@@ -138,7 +139,7 @@ func (s *Store) Save(f *Finding, files map[string][]byte) (dir string, err error
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	old, replaces := s.findings[f.Signature]
-	if replaces && old.size() < f.size() {
+	if replaces && old.PreExisting == f.PreExisting && old.size() < f.size() {
 		return old.Dir, nil
 	}
 	if dir = old.Dir; !replaces {

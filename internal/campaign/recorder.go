@@ -58,11 +58,11 @@ func (r *Recorder) Keep(result triage.Result, origin corpus.Origin) (corpus.Save
 	defer r.mu.Unlock()
 	saved, met := r.findings[result.Signature]
 	f := result.Finding
-	if f == nil {
+	// A cause is pre-existing only if the baseline fails on every case of it that was tried.
+	if f == nil || met && f.PreExisting && !saved.PreExisting {
 		return saved, nil
 	}
 	f.Origin = origin
-	// A cause is pre-existing only if the baseline fails on every case of it that was tried.
 	if !met || f.IsNew() && !saved.IsNew() {
 		saved.Finding = f
 	}
@@ -71,6 +71,10 @@ func (r *Recorder) Keep(result triage.Result, origin corpus.Origin) (corpus.Save
 	if r.store != nil {
 		var dir string
 		if dir, err = r.store.Save(f, report.Files(f)); err == nil {
+			// The summary must describe the reproducer that it points to.
+			if stored, _ := r.store.Lookup(f.Signature); stored.Reduced == f.Reduced {
+				saved.Finding = f
+			}
 			saved.Dir, err = dir, r.saveRun()
 		}
 	}
