@@ -18,8 +18,8 @@ func Build(f *ir.Func, t target.Target) (*Func, error) {
 	if err := checkSupported(f); err != nil {
 		return nil, err
 	}
-	d := &Func{Source: f, Target: t}
-	u := builder{f: d, layout: &d.Target.Layout, known: make([]lowered, f.NumValues())}
+	d := &Func{Source: f, Target: t, storage: storages.Get().(*storage)}
+	u := builder{f: d, layout: &d.Target.Layout, known: d.storage.lowered.Take(f.NumValues())}
 	u.placeSlots()
 	u.assignRegisters()
 	for _, block := range f.Blocks {

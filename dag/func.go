@@ -25,10 +25,7 @@ type Func struct {
 	// one for each scalar or vector in them.
 	Registers []Register
 
-	// Allocated together, since a fuzzer builds millions of graphs.
-	spareNodes  []Node
-	spareUses   []use
-	spareMemory []Memory
+	storage *storage
 }
 
 // Slot is a stack object at a fixed position in the frame.
@@ -60,8 +57,8 @@ type Block struct {
 // addBlock appends a block that holds only its entry token, with room for the nodes that so many instructions usually come to.
 func (f *Func) addBlock(name string, instrs int) *Block {
 	initialNodes := 2 << bits.Len(uint(instrs+8)*3/4)
-	b := &Block{Func: f, Name: name, nodes: make([]*Node, 0, initialNodes), table: make(table, 2*initialNodes)}
-	b.kinds = make([]KindSet, 0, initialNodes)
+	b := &Block{Func: f, Name: name, nodes: f.storage.nodeLists.Take(initialNodes)[:0], table: f.storage.entries.Take(2 * initialNodes)}
+	b.kinds = f.storage.kinds.Take(initialNodes)[:0]
 	f.Blocks = append(f.Blocks, b)
 	b.intern(b.draft(EntryToken, ir.OpInvalid, ir.Void))
 	return b
@@ -105,7 +102,7 @@ func (b *Block) Sorted() (order []*Node, cyclic *Node) {
 	}
 	// progress is 0 for a node not seen yet, and otherwise one more than the operands visited.
 	const finished = -1
-	progress := make([]int32, len(b.nodes))
+	progress := append(make([]int32, 0, 256), make([]int32, len(b.nodes))...)
 	order = make([]*Node, 0, len(b.nodes))
 	stack := append(make([]*Node, 0, 64), b.root)
 	progress[b.root.id] = 1

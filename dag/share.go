@@ -4,16 +4,8 @@ import "github.com/memfuzz/memfuzz/ir"
 
 // draft starts a node that is not part of the graph until intern accepts it.
 func (b *Block) draft(kind Kind, op ir.Op, t ir.Type, operands ...Value) *Node {
-	const nodeChunk, useChunk = 24, 48
-	f := b.Func
-	if len(f.spareNodes) == 0 {
-		f.spareNodes = make([]Node, nodeChunk)
-	}
-	if len(f.spareUses) < len(operands) {
-		f.spareUses = make([]use, max(useChunk, len(operands)))
-	}
-	n := &f.spareNodes[0]
-	n.Kind, n.Op, n.Type, n.operands = kind, op, t, f.spareUses[:len(operands)]
+	n := b.Func.storage.nodes.New()
+	n.Kind, n.Op, n.Type, n.operands = kind, op, t, b.Func.storage.uses.Take(len(operands))
 	for i, v := range operands {
 		u := &n.operands[i]
 		u.node, u.result, u.user, u.position = v.Node, v.Result, n, int32(i)
@@ -23,11 +15,7 @@ func (b *Block) draft(kind Kind, op ir.Op, t ir.Type, operands ...Value) *Node {
 
 // draftMemory gives a draft its Mem.
 func (b *Block) draftMemory(n *Node) *Memory {
-	const chunk = 12
-	if len(b.Func.spareMemory) == 0 {
-		b.Func.spareMemory = make([]Memory, chunk)
-	}
-	n.Mem = &b.Func.spareMemory[0]
+	n.Mem = b.Func.storage.memory.New()
 	return n.Mem
 }
 
@@ -35,13 +23,9 @@ func (b *Block) draftMemory(n *Node) *Memory {
 func (b *Block) intern(n *Node) *Node {
 	n.hash = n.computeHash()
 	if twin := b.twin(n); twin != nil {
-		*n = Node{}
+		b.Func.storage.uses.Undo(len(n.operands))
+		b.Func.storage.nodes.Undo(1)
 		return twin
-	}
-	f := b.Func
-	f.spareNodes, f.spareUses = f.spareNodes[1:], f.spareUses[len(n.operands):]
-	if n.Mem != nil {
-		f.spareMemory = f.spareMemory[1:]
 	}
 	for i := range n.operands {
 		n.operands[i].link()
@@ -58,7 +42,6 @@ func (b *Block) intern(n *Node) *Node {
 // internChecked is intern for a draft that may break a rule of its kind.
 func (b *Block) internChecked(n *Node) (*Node, error) {
 	if err := b.checkNode(n); err != nil {
-		*n = Node{}
 		return nil, err
 	}
 	return b.intern(n), nil

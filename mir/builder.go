@@ -27,10 +27,10 @@ func (b *Builder) Emit(in Instr, defs []Reg, uses ...Reg) *Instr {
 		return nil
 	}
 	f := b.Func
-	regs := take(&f.spareRegs, len(defs)+len(uses), 256)
+	regs := f.storage.operands.Take(len(defs) + len(uses))
 	n := copy(regs, defs)
 	copy(regs[n:], uses)
-	made := &take(&f.spareInstrs, 1, 32)[0]
+	made := f.storage.instrs.New()
 	*made = in
 	made.Defs, made.Uses = regs[:n:n], regs[n:]
 	if err := f.checkOperands(made); err != nil {

@@ -6,7 +6,7 @@ import (
 )
 
 func (b *Builder) attach(m Access) *Access {
-	attached := &take(&b.Func.spareAccesses, 1, 16)[0]
+	attached := b.Func.storage.accesses.New()
 	*attached = m
 	return attached
 }

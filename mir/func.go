@@ -27,11 +27,8 @@ type Func struct {
 	Blocks []*Block
 	Frame  []Slot
 
-	regs []register
-	// These are allocated in chunks, since a campaign makes millions of each.
-	spareInstrs   []Instr
-	spareRegs     []Reg
-	spareAccesses []Access
+	regs    []register
+	storage *storage
 }
 
 // Slot is an object on the stack.
@@ -81,7 +78,8 @@ type Access struct {
 
 // newFunc returns a function without blocks that stands for source.
 func newFunc(source *ir.Func, t target.Target) *Func {
-	return &Func{Source: source, Target: t, regs: make([]register, 0, 2*source.NumValues())}
+	s := storages.Get().(*storage)
+	return &Func{Source: source, Target: t, regs: s.registers.Take(2 * source.NumValues())[:0], storage: s}
 }
 
 // AddBlock appends an empty block.
@@ -140,14 +138,4 @@ func (in *Instr) Address() Reg {
 		return in.Uses[0]
 	}
 	return NoReg
-}
-
-// take cuts n elements from a chunk, which it replaces when it runs out.
-func take[T any](spare *[]T, n, chunk int) []T {
-	if len(*spare) < n {
-		*spare = make([]T, max(n, chunk))
-	}
-	taken := (*spare)[:n:n]
-	*spare = (*spare)[n:]
-	return taken
 }

@@ -15,7 +15,7 @@ import (
 // not static give an error that wraps ErrUnsupported.
 func Translate(source *ir.Func, t target.Target) (*Func, error) {
 	f := newFunc(source, t)
-	tr := translator{Builder: Builder{Func: f}, layout: t.Layout, values: make([][]Reg, source.NumValues())}
+	tr := translator{Builder: Builder{Func: f}, layout: t.Layout, values: f.storage.parts.Take(source.NumValues())}
 	tr.Block = tr.blockFor(source.Blocks[0])
 	tr.arguments()
 	// A block is reached after one that jumps to it, and so after all that dominate it.
@@ -69,7 +69,7 @@ func (tr *translator) blockFor(b *ir.Block) *Block {
 	}
 	if tr.starts[b] == nil {
 		tr.starts[b] = tr.Func.AddBlock()
-		tr.starts[b].Instrs = make([]*Instr, 0, 2*len(b.Instrs))
+		tr.starts[b].Instrs = tr.Func.storage.instrLists.Take(2 * len(b.Instrs))[:0]
 		tr.blocks = append(tr.blocks, b)
 	}
 	return tr.starts[b]
@@ -113,7 +113,7 @@ func (tr *translator) block(b *ir.Block) {
 }
 
 func (tr *translator) set(v *ir.Value, parts ...Reg) {
-	tr.values[v.ID()] = take(&tr.Func.spareRegs, len(parts), 256)
+	tr.values[v.ID()] = tr.Func.storage.operands.Take(len(parts))
 	copy(tr.values[v.ID()], parts)
 }
 

@@ -37,6 +37,7 @@ func BuiltIn(t target.Target) *Subject {
 	for _, p := range combine.MIRPasses() {
 		machine.passes = append(machine.passes, pass[*mir.Func]{p.Name, p.Run, p.ExpandsAtomics})
 	}
+	graph.recycle, machine.recycle = (*dag.Func).Recycle, (*mir.Func).Recycle
 	return &Subject{"the built-in backend for " + t.Name, corpus.BuiltInSubject, t, []checker{graph, machine}}
 }
 

@@ -19,6 +19,7 @@ type form[F fmt.Stringer] struct {
 	verify      func(F) error
 	lower       func(F, target.Target) (*oracle.Program, error)
 	dot         func(F) string // nil if it has no graph
+	recycle     func(F)        // nil if a pass may have kept part of the program
 }
 
 type pass[F fmt.Stringer] struct {
@@ -63,6 +64,9 @@ func (p *pipeline[F]) check(f *ir.Func, t target.Target, reference *oracle.Refer
 		return run.judge()
 	})
 	if failure == nil {
+		if err == nil && p.recycle != nil {
+			p.recycle(run.program)
+		}
 		return err
 	}
 	if found, ok := p.blame(f, t, reference, false); ok {
