@@ -20,8 +20,7 @@ type mirBase struct {
 	reg    mir.Reg
 }
 
-func mirAccesses(f *mir.Func, block *mir.Block) []mirAccess {
-	accesses := make([]mirAccess, 0, len(block.Instrs)/2)
+func appendMIRAccesses(accesses []mirAccess, f *mir.Func, block *mir.Block) []mirAccess {
 	for i, in := range block.Instrs {
 		if in.Mem == nil {
 			continue

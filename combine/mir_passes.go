@@ -2,6 +2,7 @@ package combine
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/memfuzz/memfuzz/mir"
 )
@@ -30,11 +31,16 @@ type mirMerge struct {
 	emit    func(*mir.Builder)
 }
 
+var mirAccessLists = sync.Pool{New: func() any { return new([]mirAccess) }}
+
 // mirMergeInBlocks asks plan for the merges in each block and carries them out. Planning comes first,
 // on the unchanged block, so that a block is rewritten once however many merges it has.
 func mirMergeInBlocks(f *mir.Func, plan func(*mir.Func, []mirAccess) []mirMerge) (changed bool) {
+	accesses := mirAccessLists.Get().(*[]mirAccess)
+	defer mirAccessLists.Put(accesses)
 	for _, block := range f.Blocks {
-		if merges := plan(f, mirAccesses(f, block)); len(merges) > 0 {
+		*accesses = appendMIRAccesses((*accesses)[:0], f, block)
+		if merges := plan(f, *accesses); len(merges) > 0 {
 			mirApplyMerges(f, block, merges)
 			changed = true
 		}

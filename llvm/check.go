@@ -40,7 +40,9 @@ func (c *Compiler) Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict
 	}
 	verdicts := make([]oracle.Verdict, len(all))
 	for i, j := range all {
-		verdicts[i] = j.verdict
+		if verdicts[i] = j.verdict; j.reference != nil {
+			j.reference.Recycle()
+		}
 	}
 	return verdicts, nil
 }

@@ -48,9 +48,10 @@ type dagBody struct {
 
 // lowerBlock gives each node registers of its own, so that its steps can be moved as a unit.
 func (b *dagBody) lowerBlock(block *dag.Block, s *schedule) {
+	s.scratch = &b.scratch
 	s.nodes, _ = block.Sorted()
-	s.numIDs, s.starts = block.NumNodes(), make([]int32, 0, len(s.nodes)+1)
-	b.block, b.data, b.copies = s, make([]reg, block.NumNodes()), b.copies[:0]
+	s.numIDs, s.starts = block.NumNodes(), b.scratch.places.Take(len(s.nodes) + 1)[:0]
+	b.block, b.data, b.copies = s, b.scratch.regs.Take(block.NumNodes()), b.copies[:0]
 	b.steps = slices.Grow(b.steps, len(s.nodes)*2/3)
 	for _, n := range s.nodes {
 		s.starts = append(s.starts, int32(len(b.steps)))

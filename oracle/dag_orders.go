@@ -24,7 +24,8 @@ type schedule struct {
 	numIDs  int
 	markers []lifetimeMarker
 	// above holds, for each place, a bit for every place that a path leads from, and for itself.
-	above []uint64
+	above   []uint64
+	scratch *scratch
 }
 
 // lifetimeMarker is a node that makes a slot's bytes undef, and so conflicts as a write does, though no trace shows it.
@@ -111,8 +112,8 @@ func (s *schedule) follows(later, earlier int) bool {
 }
 
 func (s *schedule) findPaths(width int) {
-	s.above = make([]uint64, len(s.nodes)*width)
-	placeOf := make([]int32, s.numIDs)
+	s.above = s.scratch.bits.Take(len(s.nodes) * width)
+	placeOf := s.scratch.places.Take(s.numIDs)
 	for place, n := range s.nodes {
 		placeOf[n.ID()] = int32(place)
 		row := s.above[place*width:][:width]

@@ -38,8 +38,8 @@ type global struct {
 	variable *ir.Global
 }
 
-func (t *globalTable) addAll(l *lowering, f *ir.Func) {
-	_, all := f.Uses()
+// addAll is given the globals that f uses.
+func (t *globalTable) addAll(l *lowering, f *ir.Func, all []*ir.Global) {
 	if len(all) == 0 {
 		return
 	}

@@ -139,7 +139,7 @@ func (m *machine) stopFailure(want *Outcome) *Failure {
 func compareValues(want, got *Outcome, oldBytesStay bool) *Failure {
 	for i, w := range want.Memory {
 		g := got.Memory[i]
-		if w.Unknown == nil && g.Unknown == nil && slices.Equal(w.Bytes, g.Bytes) {
+		if slices.Equal(w.Bytes, g.Bytes) && (g.Unknown == nil || slices.Equal(w.Unknown, g.Unknown)) {
 			continue
 		}
 		for at := range w.Bytes {

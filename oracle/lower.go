@@ -24,8 +24,9 @@ type lowering struct {
 // Its first step is the next one emitted, and params are source's parameters.
 func newLowering(source *ir.Func, t target.Target) (l *lowering, params []reg) {
 	l = startLowering(t, source.NumValues())
-	l.globals.addAll(l, source)
-	params = make([]reg, len(source.Params))
+	_, used := source.Uses()
+	l.globals.addAll(l, source, used)
+	params = l.scratch.regs.Take(len(source.Params))
 	for i, p := range source.Params {
 		params[i] = l.newReg(p.Type)
 	}
@@ -37,9 +38,10 @@ func newLowering(source *ir.Func, t target.Target) (l *lowering, params []reg) {
 
 func startLowering(t target.Target, size int) *lowering {
 	p := programs.Get().(*Program)
+	p.scratch.reset()
 	*p = Program{
 		target: t, steps: slices.Grow(p.steps[:0], size+4), words: slices.Grow(p.words[:0], 2*size),
-		args: slices.Grow(p.args[:0], 2*size),
+		args: slices.Grow(p.args[:0], 2*size), scratch: p.scratch,
 	}
 	return &lowering{Program: p, layout: t.Layout}
 }
@@ -191,8 +193,9 @@ func (r reg) wordBits(i int) int {
 // emit adds a step that writes dst. The result is for setting the step's other fields at once.
 func (l *lowering) emit(op ir.Op, dst reg, args ...reg) *step {
 	l.args = append(l.args, args...)
-	l.steps = append(l.steps, step{op: op, dst: dst, args: slices.Clip(l.args[len(l.args)-len(args):]), instr: l.instr})
+	l.steps = append(l.steps, step{})
 	s := &l.steps[len(l.steps)-1]
+	s.op, s.dst, s.args, s.instr = op, dst, slices.Clip(l.args[len(l.args)-len(args):]), l.instr
 	l.checkWidths(s)
 	return s
 }

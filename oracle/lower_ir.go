@@ -15,10 +15,13 @@ func FromIR(f *ir.Func, t target.Target) (*Program, error) { return lowerIR(f, f
 func lowerIR(f, original *ir.Func, t target.Target, where placement) (*Program, error) {
 	l := startLowering(t, f.NumValues())
 	l.source, l.globals.where = f, where
-	l.globals.addAll(l, original)
-	funcs, _ := f.Uses()
+	funcs, used := f.Uses()
+	if original != f {
+		_, used = original.Uses()
+	}
+	l.globals.addAll(l, original, used)
 	for _, fn := range funcs {
-		body := irBody{lowering: l, funcs: funcs, regs: make([]reg, fn.NumValues())}
+		body := irBody{lowering: l, funcs: funcs, regs: l.scratch.regs.Take(fn.NumValues())}
 		body.lower(fn)
 	}
 	return l.finish()

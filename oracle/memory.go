@@ -167,11 +167,12 @@ func (m *machine) inBounds(s *step, o *object, address uint64, size int, write b
 }
 
 func (m *machine) record(s *step, address uint64, size int, read, write bool) *Access {
-	m.trace = append(m.trace, Access{
-		Address: address, Size: size, Read: read, Write: write, Ordering: s.ordering, Instr: s.instr, step: m.at,
-		Volatile: s.flags&ir.Volatile != 0, SingleThread: s.flags&ir.SingleThread != 0,
-	})
-	return &m.trace[len(m.trace)-1]
+	// Filled in place: a literal is built on the stack by bytes, and copying it out stalls the processor.
+	m.trace = append(m.trace, Access{})
+	a := &m.trace[len(m.trace)-1]
+	a.Address, a.Size, a.Read, a.Write, a.Ordering, a.Instr, a.step = address, size, read, write, s.ordering, s.instr, m.at
+	a.Volatile, a.SingleThread = s.flags&ir.Volatile != 0, s.flags&ir.SingleThread != 0
+	return a
 }
 
 // buffers returns scratch space for size bytes.

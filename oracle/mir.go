@@ -13,7 +13,7 @@ import (
 // a legalizer computes with them and then masks them off, which undef bits would not survive.
 func FromMIR(f *mir.Func) (*Program, error) {
 	l, params := newLowering(f.Source, f.Target)
-	b := mirBody{lowering: l, f: f, regs: make([]reg, f.NumRegs())}
+	b := mirBody{lowering: l, f: f, regs: l.scratch.regs.Take(f.NumRegs())}
 	b.bindRegisters(params)
 	b.firstBlock = label(len(l.labels))
 	for range f.Blocks {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"sync"
 
+	"github.com/memfuzz/memfuzz/internal/arena"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/memop"
 	"github.com/memfuzz/memfuzz/target"
@@ -18,11 +19,27 @@ type Program struct {
 	words    []Word  // the registers; constants are filled in once
 	routines []routine
 	globals  globalTable
+	scratch  scratch
 	// source is set when the program is IR, whose rules for poison, pointers and alignment are the strict ones.
 	source *ir.Func
 	// otherOrders yields the same program with two accesses exchanged, for each pair in
 	// the trace that conflicts and that nothing orders. Only a DAG has it.
 	otherOrders func(trace []Access) iter.Seq[*Program]
+}
+
+// scratch holds what lasts as long as a Program and no longer.
+type scratch struct {
+	regs     arena.Of[reg]
+	places   arena.Of[int32]
+	bits     arena.Of[uint64]
+	pointers arena.Of[pointerSeen]
+}
+
+func (s *scratch) reset() {
+	s.regs.Reset()
+	s.places.Reset()
+	s.bits.Reset()
+	s.pointers.Reset()
 }
 
 // routine is a function of the program. The first is the one under test.

@@ -85,7 +85,8 @@ func (p *Program) runOriginal(in ir.Input, brief bool) (Run, *Undecided) {
 	if brief {
 		m.trace = m.trace[:0]
 	} else {
-		run.pointers, run.written = slices.Clone(m.pointers), bytesOf(m.trace, isWrite)
+		run.pointers, run.written = p.scratch.pointers.Take(len(m.pointers)), bytesOf(m.trace, isWrite)
+		copy(run.pointers, m.pointers)
 	}
 	run.Outcome = m.outcome()
 	return run, nil
