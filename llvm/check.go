@@ -40,9 +40,7 @@ func (c *Compiler) Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict
 	}
 	verdicts := make([]oracle.Verdict, len(all))
 	for i, j := range all {
-		if verdicts[i] = j.verdict; j.reference != nil {
-			j.reference.Recycle()
-		}
+		verdicts[i] = j.verdict
 	}
 	return verdicts, nil
 }
@@ -59,6 +57,7 @@ type batch struct {
 // job is one case on its way through a batch.
 type job struct {
 	original *ir.Func
+	inputs   []ir.Input
 	// fn is the function that llc gets: the original, or a clone with other names.
 	fn        *ir.Func
 	symbols   []string     // of fn and its callees
@@ -81,20 +80,23 @@ func (b *batch) remove() {
 }
 
 func (b *batch) newJob(c ir.Case) *job {
-	j := &job{original: c.Func, traits: traitsOf(c.Func)}
+	j := &job{original: c.Func, inputs: c.Inputs, traits: traitsOf(c.Func)}
 	if reason, detail := b.cannotExpress(c.Func, j.traits); reason != "" {
 		j.skip(reason, detail)
 		return j
 	}
+	b.names.admit(j)
+	return j
+}
+
+// interpret gives j its reference, or else a skip.
+func (b *batch) interpret(j *job) {
 	var err error
-	if j.reference, err = oracle.NewBriefReference(c, b.target, b.tracedRuns(j)); err != nil {
+	if j.reference, err = oracle.NewBriefReference(ir.Case{Func: j.original, Inputs: j.inputs}, b.target, b.tracedRuns(j)); err != nil {
 		undecided := &oracle.Undecided{Reason: "unsupported", Detail: err.Error()}
 		errors.As(err, &undecided)
 		j.skip(undecided.Reason, undecided.Detail)
 	}
-	// A function without a defined input is still compiled, since llc must not crash on it.
-	b.names.admit(j)
-	return j
 }
 
 // skip gives the first reason why j cannot be judged, unless it has failed already.
@@ -122,6 +124,10 @@ func filter(jobs []*job, keep func(*job) bool) []*job {
 func (b *batch) check(ctx context.Context, jobs []*job) error {
 	if err := b.compileByRisk(ctx, jobs); err != nil {
 		return err
+	}
+	// llc comes first: it must not crash even where no input is defined, and references are most of a batch's memory.
+	for _, j := range filter(jobs, (*job).isOpen) {
+		b.interpret(j)
 	}
 	jobs = filter(jobs, (*job).isOpen)
 	if b.focus != MachineIR {

@@ -180,10 +180,16 @@ func TestEveryDriverSurvivesAFault(t *testing.T) {
 		}
 		b := c.newBatch()
 		jobs := []*job{b.newJob(trivialCase()), b.newJob(trivialCase()), b.newJob(trivialCase())}
+		for _, j := range jobs {
+			b.interpret(j)
+		}
 		for _, j := range jobs[:2] {
 			j.reference.Runs()[0].Input.Args[0][0].Lo += 4 // now just past the object
 		}
-		if err := b.check(t.Context(), jobs); err != nil {
+		if err := b.compile(t.Context(), jobs); err != nil {
+			t.Fatal(err)
+		}
+		if err := b.run(t.Context(), jobs); err != nil {
 			t.Fatal(err)
 		}
 		expect(t, []oracle.Verdict{jobs[0].verdict, jobs[1].verdict, jobs[2].verdict}, "fault", "fault", "pass")

@@ -16,6 +16,10 @@ import (
 // progressFlag makes llc print a line for each function, at next to no cost.
 const progressFlag = "-pass-remarks-analysis=prologepilog"
 
+// fastHeap has glibc's malloc use huge pages and larger caches, which saves llc 6% of its time.
+// Only the search has it: a finding is confirmed by llc as the user would run it.
+const fastHeap = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc.tcache_count=2000:glibc.malloc.mxfast=0"
+
 // limits gives a function that is alone the whole timeout. In company a tenth
 // of it is enough to raise suspicion, and then the function is tried alone.
 func (b *batch) limits(jobs []*job) proc.Command {
@@ -33,7 +37,11 @@ func (b *batch) limits(jobs []*job) proc.Command {
 	}
 	// The whole module is parsed and prepared before the first function is finished.
 	const perInstruction = 30 * time.Microsecond
-	return proc.Command{Patience: patience, Startup: time.Duration(total) * perInstruction, LastWords: true, MaxOutput: 64 << 20}
+	command := proc.Command{Patience: patience, Startup: time.Duration(total) * perInstruction, LastWords: true, MaxOutput: 64 << 20}
+	if !b.isThorough() {
+		command.Env = []string{fastHeap}
+	}
+	return command
 }
 
 // runLLC compiles jobs to an object, which is nil if llc fails.

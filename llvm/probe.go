@@ -59,6 +59,7 @@ func (c *Compiler) probe(ctx context.Context) error {
 
 func (b *batch) compileTrivial(ctx context.Context) (*job, error) {
 	j := b.newJob(trivialCase())
+	b.interpret(j)
 	object, result, err := b.runLLC(ctx, []*job{j})
 	if err == nil {
 		err = result.Err(b.tools.llc.name)

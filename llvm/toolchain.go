@@ -87,7 +87,7 @@ func (t *toolchain) runLLC(ctx context.Context, llc *tool, module []byte, flags 
 	}
 	command.Args = slices.Concat([]string{llc.path}, flags, []string{"-o", output, input})
 	// Symbolizing a crash takes far longer than compiling a batch.
-	command.Dir, command.Env = dir, []string{"LLVM_DISABLE_SYMBOLIZATION=1"}
+	command.Dir, command.Env = dir, append(command.Env, "LLVM_DISABLE_SYMBOLIZATION=1")
 	result, err := proc.Run(ctx, command)
 	if err != nil || !result.OK() {
 		return nil, result, err

@@ -21,6 +21,7 @@ type Run struct {
 
 	program  *Program
 	steps    int
+	accesses int
 	options  []int // at each choice that it made
 	script   []int // the options that it took, as in choices
 	pointers []pointerSeen
@@ -46,6 +47,7 @@ func NewBriefReference(c ir.Case, t target.Target, fullRuns int) (*Reference, er
 		if moved, err = lowerIR(c.Func, c.Func, t, otherPlacement); err != nil {
 			return nil, err
 		}
+		defer moved.Recycle()
 	}
 	r := &Reference{program: p, runs: make([]Run, 0, len(c.Inputs))}
 	var first *Undecided
@@ -81,7 +83,7 @@ func (p *Program) runOriginal(in ir.Input, brief bool) (Run, *Undecided) {
 	if m.run(); m.stopped != nil {
 		return Run{}, m.stopped
 	}
-	run := Run{Input: in, program: p, steps: maxSteps - m.fuel, options: m.choices.options, brief: brief}
+	run := Run{Input: in, program: p, steps: maxSteps - m.fuel, accesses: len(m.trace), options: m.choices.options, brief: brief}
 	if brief {
 		m.trace = m.trace[:0]
 	} else {
@@ -102,9 +104,11 @@ func (run *Run) complete() *Run {
 
 // agreesWith reports whether p gives the values of run, with as many accesses.
 func (p *Program) agreesWith(run *Run) bool {
-	want := run.complete().Outcome
-	got, err := p.Run(run.Input)
-	return err == nil && compareValues(want, got, false) == nil && len(got.Trace) == len(want.Trace)
+	m := newMachine(p, run.Input)
+	defer m.release()
+	m.run()
+	got := m.view()
+	return m.stopped == nil && compareValues(run.Outcome, &got, false) == nil && len(got.Trace) == run.accesses
 }
 
 // mayExposeAddresses reports whether the program has objects of its own, and a way to turn a pointer into data.
