@@ -37,44 +37,48 @@ func (b *bench) onLLVM(count int, target string, flags ...string) (usage, int, e
 	return b.campaign(count, append(flags, "--llc", b.llc, "--target", target)...)
 }
 
-// bareLLC compiles each module once, with the flags of its RUN line.
-func (b *bench) bareLLC(modules []string) (cpu time.Duration, crashes int, err error) {
-	for _, module := range modules {
-		text, err := os.ReadFile(module)
-		if err != nil {
-			return 0, 0, err
-		}
-		firstLine, _, _ := strings.Cut(string(text), "\n")
-		commands, err := lit.Read(&ir.File{Comments: []ir.Comment{{Text: strings.TrimPrefix(firstLine, ";")}}})
-		if err != nil {
-			return 0, 0, err
-		}
-		u, err := run(b.llc, append(commands[0].Flags, "-filetype=obj", "-o", filepath.Join(b.dir, "bare.o"), module)...)
-		if err != nil {
-			if !strings.Contains(err.Error(), "Stack dump") {
-				return 0, 0, err
-			}
-			crashes++
-		}
-		cpu += u.cpu
+// bareLLC compiles a module with the flags of its RUN line.
+func (b *bench) bareLLC(module string) (cpu time.Duration, crashed bool, err error) {
+	text, err := os.ReadFile(module)
+	if err != nil {
+		return 0, false, err
 	}
-	return cpu, crashes, nil
+	firstLine, _, _ := strings.Cut(string(text), "\n")
+	commands, err := lit.Read(&ir.File{Comments: []ir.Comment{{Text: strings.TrimPrefix(firstLine, ";")}}})
+	if err != nil {
+		return 0, false, err
+	}
+	u, err := run(b.llc, append(commands[0].Flags, "-filetype=obj", "-o", filepath.Join(b.dir, "bare.o"), module)...)
+	if err != nil && strings.Contains(err.Error(), "Stack dump") {
+		return u.cpu, true, nil
+	}
+	return u.cpu, false, err
 }
 
 func each(cpu time.Duration, n int) time.Duration {
 	return (cpu / time.Duration(max(1, n))).Round(time.Microsecond)
 }
 
+// overhead gives bare llc each module while the campaign goes on.
 func (b *bench) overhead(target string) (string, error) {
 	kept := filepath.Join(b.dir, target)
-	whole, _, err := b.onLLVM(b.count, target, "--keep-modules", kept)
-	if err != nil {
-		return "", err
+	var whole usage
+	var campaignErr error
+	ended := inBackground(func() { whole, _, campaignErr = b.onLLVM(b.count, target, "--keep-modules", kept) })
+	defer func() { <-ended }()
+	var bare time.Duration
+	var modules, crashes int
+	for module := range arrivals(kept, ended) {
+		cpu, crashed, err := b.bareLLC(module)
+		if err != nil {
+			return "", err
+		}
+		if bare, modules = bare+cpu, modules+1; crashed {
+			crashes++
+		}
 	}
-	modules, _ := filepath.Glob(filepath.Join(kept, "*.ll"))
-	bare, crashes, err := b.bareLLC(modules)
 	return fmt.Sprintf("%.2fx: %s a program against %s; bare llc crashed partway through %d of %d modules",
-		float64(whole.cpu)/float64(bare), each(whole.cpu, b.count), each(bare, b.count), crashes, len(modules)), err
+		float64(whole.cpu)/float64(bare), each(whole.cpu, b.count), each(bare, b.count), crashes, modules), campaignErr
 }
 
 func (b *bench) againstStress() (string, error) {
@@ -96,10 +100,6 @@ func (b *bench) builtIn() (string, error) {
 		perModule   = 400
 		mostPrinted = 4000 // with their inputs, many more would pass the reader's limit on size
 	)
-	ours, checked, err := b.campaign(4 * b.count)
-	if err != nil {
-		return "", err
-	}
 	printed, err := run(b.memfuzz, "gen", "--only", "chains", "--seed", "1", "--count", strconv.Itoa(min(b.count, mostPrinted)))
 	if err != nil {
 		return "", err
@@ -108,6 +108,11 @@ func (b *bench) builtIn() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	var ours usage
+	var checked int
+	var campaignErr error
+	ended := inBackground(func() { ours, checked, campaignErr = b.campaign(4 * b.count) })
+	defer func() { <-ended }()
 	var bare time.Duration
 	compiled := 0
 	for cases := range slices.Chunk(file.Cases, perModule) {
@@ -117,8 +122,9 @@ func (b *bench) builtIn() (string, error) {
 		}
 		bare, compiled = bare+cpu, compiled+n
 	}
+	<-ended
 	a, z := each(ours.cpu, checked), each(bare, compiled)
-	return fmt.Sprintf("%.1fx: %s a program against %s", float64(z)/float64(a), a, z), nil
+	return fmt.Sprintf("%.1fx: %s a program against %s", float64(z)/float64(a), a, z), campaignErr
 }
 
 // compileSurvivors times llc on one module of the cases, without those that crash it.

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"iter"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// A shared host's speed drifts by a third within a minute, so the two sides of a ratio run at the same time.
+
+// inBackground returns a channel that is closed when work has returned.
+func inBackground(work func()) <-chan struct{} {
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		work()
+	}()
+	return ended
+}
+
+// arrivals yields each file that is written to a folder, once it is whole, until the writer has ended.
+func arrivals(dir string, ended <-chan struct{}) iter.Seq[string] {
+	const settled = time.Second
+	return func(yield func(string) bool) {
+		seen := map[string]bool{}
+		for last := false; !last; {
+			select {
+			case <-ended:
+				last = true
+			case <-time.After(settled / 10):
+			}
+			entries, _ := os.ReadDir(dir) // it may not exist yet
+			for _, entry := range entries {
+				if info, err := entry.Info(); err == nil && !seen[entry.Name()] && (last || time.Since(info.ModTime()) > settled) {
+					if seen[entry.Name()] = true; !yield(filepath.Join(dir, entry.Name())) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
