@@ -93,7 +93,7 @@ func (s *schedule) take(limit time.Duration, workers int) (b batch, estimate tim
 		batchTime := max(shortestBatch, min(p.spent, limit))
 		blocks = min(max(batchTime/p.perBlock, 1), maxBatchBlocks)
 		// Towards the end of a count the batches shrink, so that the workers finish together.
-		for blocks > firstBatchBlocks && workers > 1 && !s.plan.includes(s.plan.firstIndex(b.Subject, p.Next+uint64(workers)*uint64(blocks))) {
+		for blocks*p.perBlock > shortestBatch && blocks > 1 && workers > 1 && !s.plan.includes(s.plan.firstIndex(b.Subject, p.Next+uint64(workers)*uint64(blocks))) {
 			blocks /= 2
 		}
 		estimate = blocks * p.perBlock
