@@ -117,3 +117,13 @@ func TestAtomicRoutines(t *testing.T) {
 		expectAllPass(t, c, casesOf(t, c, atomicsModule(), 8))
 	}
 }
+
+// After the first update, llc 22 does the second through __atomic_compare_exchange, though its word is aligned.
+func TestAnAlignedAtomicThatGoesThroughTheLibraryIsNotTorn(t *testing.T) {
+	c := open(t, Options{Thorough: true}, "-mtriple=riscv64 -mattr=+a")
+	expectAllPass(t, c, casesOf(t, c, `define void @f(ptr %p, ptr %q) {
+  %a = atomicrmw fadd ptr %p, float 0.0 monotonic, align 4
+  %b = atomicrmw xchg ptr %q, i16 0 monotonic, align 2
+  ret void
+}`, 8))
+}

@@ -27,24 +27,56 @@ define {{$result}} @__atomic_{{.Name}}_{{$bytes}}({{$t}}* %p, {{$t}} %v) nounwin
 
 declare i8* @memmove(i8*, i8*, {{$w}}) nobuiltin
 
-define void @__atomic_load({{$w}} %size, i8* %p, i8* %old) nounwind {
+{{/* llc calls the routines below where it cannot prove alignment. Like libatomic's, they make one access
+of a word that turns out to be aligned, so that the trace does not show it torn. */}}
+{{define "bySize"}}
+entry:
+  %address = ptrtoint i8* %p to {{.}}
+  %mask = sub {{.}} %size, 1
+  %offset = and {{.}} %address, %mask
+  %aligned = icmp eq {{.}} %offset, 0
+  %whole = select i1 %aligned, {{.}} %size, {{.}} 0
+  switch {{.}} %whole, label %bytes [{{.}} 2, label %size2 {{.}} 4, label %size4 {{.}} 8, label %size8]
+{{end}}
+
+define void @__atomic_load({{$w}} %size, i8* %p, i8* %old) nounwind { {{template "bySize" $w}}
+{{range $n := ints 2 4 8}}{{$t := printf "i%d" (mul $n 8)}}
+size{{$n}}:
+  %p{{$n}} = bitcast i8* %p to {{$t}}*
+  %old{{$n}} = bitcast i8* %old to {{$t}}*
+  %value{{$n}} = load volatile {{$t}}, {{$t}}* %p{{$n}}, align {{$n}}
+  store {{$t}} %value{{$n}}, {{$t}}* %old{{$n}}, align 1
+  ret void
+{{end}}
+bytes:
   call i8* @memmove(i8* %old, i8* %p, {{$w}} %size)
   ret void
 }
 
-define void @__atomic_store({{$w}} %size, i8* %p, i8* %new) nounwind {
+define void @__atomic_store({{$w}} %size, i8* %p, i8* %new) nounwind { {{template "bySize" $w}}
+{{range $n := ints 2 4 8}}{{$t := printf "i%d" (mul $n 8)}}
+size{{$n}}:
+  %p{{$n}} = bitcast i8* %p to {{$t}}*
+  %new{{$n}} = bitcast i8* %new to {{$t}}*
+  %value{{$n}} = load {{$t}}, {{$t}}* %new{{$n}}, align 1
+  store volatile {{$t}} %value{{$n}}, {{$t}}* %p{{$n}}, align {{$n}}
+  ret void
+{{end}}
+bytes:
   call i8* @memmove(i8* %p, i8* %new, {{$w}} %size)
   ret void
 }
 
 define void @__atomic_exchange({{$w}} %size, i8* %p, i8* %new, i8* %old) nounwind {
-  call i8* @memmove(i8* %old, i8* %p, {{$w}} %size)
-  call i8* @memmove(i8* %p, i8* %new, {{$w}} %size)
+  call void @__atomic_load({{$w}} %size, i8* %p, i8* %old)
+  call void @__atomic_store({{$w}} %size, i8* %p, i8* %new)
   ret void
 }
 
-define zeroext i1 @__atomic_compare_exchange({{$w}} %size, i8* %p, i8* %seen, i8* %new) nounwind {
+define zeroext i1 @__atomic_compare_exchange({{$w}} %size, i8* %shared, i8* %seen, i8* %new) nounwind {
 entry:
+  %p = alloca i8, {{$w}} %size
+  call void @__atomic_load({{$w}} %size, i8* %shared, i8* %p)
   br label %test
 test:
   %i = phi {{$w}} [0, %entry], [%next, %compare]
@@ -59,7 +91,7 @@ compare:
   %equal = icmp eq i8 %old, %expected
   br i1 %equal, label %test, label %fail
 write:
-  call i8* @memmove(i8* %p, i8* %new, {{$w}} %size)
+  call void @__atomic_store({{$w}} %size, i8* %shared, i8* %new)
   ret i1 true
 fail:
   call i8* @memmove(i8* %seen, i8* %p, {{$w}} %size)
