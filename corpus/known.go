@@ -31,7 +31,8 @@ type KnownBug struct {
 	Bad, Good []string
 	// Collected tells that the bug was known before memfuzz could have found it.
 	Collected bool
-	Cases     []ir.Case
+	// Cases each show the bug. A function that one of them calls is part of that case.
+	Cases []ir.Case
 
 	signature   string
 	cause       cause
@@ -93,7 +94,7 @@ func parseKnown(name string, src []byte) (*KnownBug, error) {
 	if err != nil {
 		return nil, err
 	}
-	bug := &KnownBug{Name: strings.TrimSuffix(filepath.Base(name), ".ll"), Cases: file.Cases}
+	bug := &KnownBug{Name: strings.TrimSuffix(filepath.Base(name), ".ll"), Cases: withoutCallees(file.Cases)}
 	if bug.Name == "repro" {
 		bug.Name = filepath.Base(filepath.Dir(name))
 	}
@@ -115,6 +116,15 @@ func parseKnown(name string, src []byte) (*KnownBug, error) {
 		}
 	}
 	return bug, nil
+}
+
+func withoutCallees(cases []ir.Case) []ir.Case {
+	var callees []*ir.Func
+	for _, c := range cases {
+		funcs, _ := c.Func.Uses()
+		callees = append(callees, funcs[1:]...)
+	}
+	return slices.DeleteFunc(cases, func(c ir.Case) bool { return slices.Contains(callees, c.Func) })
 }
 
 func (b *KnownBug) setHeader(key, value string) {

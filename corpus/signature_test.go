@@ -112,6 +112,18 @@ func TestUsersKnownBugs(t *testing.T) {
 	}
 }
 
+func TestCalleeIsNoCaseOfAKnownBug(t *testing.T) {
+	const caller = "define void @caller(ptr %p) {\n  call void @helper(ptr %p)\n  ret void\n}\n"
+	const helper = "define void @helper(ptr %p) {\n  store i8 1, ptr %p\n  ret void\n}\n"
+	known, err := corpus.LoadKnown(folderWith(t, "bug.ll", mergeHeader+helper+caller))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if cases := known[0].Cases; len(cases) != 1 || cases[0].Func.Name != "caller" {
+		t.Errorf("got %d cases, starting with @%s; want only @caller", len(cases), cases[0].Func.Name)
+	}
+}
+
 func TestBadKnownFolders(t *testing.T) {
 	for dir, want := range map[string]string{
 		filepath.Join(t.TempDir(), "absent"):             "absent",
