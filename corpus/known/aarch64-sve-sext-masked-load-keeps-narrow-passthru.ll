@@ -6,7 +6,7 @@
 ; Good: 13.0.1 14.0.6
 ; Shape: masked.load
 ; Shape: masked.gather
-; Varies: scalable load odd-lanes
+; Varies: scalable stepvector load odd-lanes
 ; Feature: +sve
 
 ; INPUT @f: %p=m0+0 m0=80..87

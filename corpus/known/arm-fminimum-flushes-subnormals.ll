@@ -1,4 +1,4 @@
-; RUN: llc -mtriple=armebv7a-linux-gnueabihf -mattr=+neon < %s
+; RUN: llc -mtriple=armv7a-linux-gnueabihf -mattr=+neon < %s
 ;
 ; What: a scalar fminimum or fmaximum uses a NEON instruction, which flushes subnormal numbers to zero
 ; Kind: wrong-code
@@ -7,8 +7,8 @@
 ; Shape: atomicrmw float min-max
 ; Shape: atomicrmw bfloat min-max
 
-; INPUT @f: %p=m0+0 m0=0000007a
+; INPUT @f: %p=m0+0 m0=00000000
 define void @f(ptr %p) nounwind {
-  %old = atomicrmw fminimum ptr %p, float 0x3720000000000000 monotonic, align 4
+  %old = atomicrmw fminimum ptr %p, float 0xB6A0000000000000 monotonic, align 4
   ret void
 }

@@ -1,11 +1,12 @@
 ; RUN: llc -mtriple=riscv32-linux-gnu -global-isel -global-isel-abort=2 -mattr=+d < %s
 ;
-; What: selecting between 64-bit values on RV32 with +d crashes instruction selection
+; What: on RV32 with +d, a 64-bit select or load goes to a float register, and truncating it crashes instruction selection
 ; Kind: crash
 ; Bad: 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: none
 ; Message: RegisterBank::covers
 ; Shape: select
+; Shape: load
 ; Varies: any
 ; Architectures: riscv32
 
