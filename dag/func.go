@@ -101,6 +101,7 @@ func (b *Block) Sorted() (order []*Node, cyclic *Node) {
 		return nil, nil
 	}
 	// progress is 0 for a node not seen yet, and otherwise one more than the operands visited.
+	// The constant capacities keep a small block's tables off the heap.
 	const finished = -1
 	progress := append(make([]int32, 0, 256), make([]int32, len(b.nodes))...)
 	order = make([]*Node, 0, len(b.nodes))

@@ -59,7 +59,6 @@ func (c *Compiler) probe(ctx context.Context) error {
 
 func (b *batch) compileTrivial(ctx context.Context) (*job, error) {
 	j := b.newJob(trivialCase())
-	b.interpret(j)
 	object, result, err := b.runLLC(ctx, []*job{j})
 	if err == nil {
 		err = result.Err(b.tools.llc.name)
@@ -76,6 +75,7 @@ func (b *batch) compileTrivial(ctx context.Context) (*job, error) {
 
 // probePlatform finds a way to run code, and then a way to trace it.
 func (b *batch) probePlatform(ctx context.Context, trivial *job) error {
+	b.interpret(trivial)
 	defer func(focus Focus) { b.focus = focus }(b.focus)
 	b.focus = Traces
 	p, qemu := b.platform, b.target.Emulator[0]

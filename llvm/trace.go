@@ -22,7 +22,7 @@ const (
 // tracedRuns returns on how many of its first inputs j is traced.
 func (b *batch) tracedRuns(j *job) int {
 	switch {
-	case b.platform == nil || !b.Traces() || b.focus == Values: // llc is probed before there is a platform
+	case !b.Traces() || b.focus == Values:
 		return 0
 	case b.isThorough():
 		return math.MaxInt

@@ -13,9 +13,9 @@ func isRead(a Access) bool  { return a.Read }
 // bytesOf returns the bytes touched by those accesses that keep accepts.
 func bytesOf(trace []Access, keep func(Access) bool) byteSet {
 	set := make(byteSet, 0, 8)
-	for i := range trace {
-		if a := &trace[i]; keep(*a) {
-			set.add(a.Address, a.Address+uint64(a.Size))
+	for _, a := range trace {
+		if keep(a) {
+			set.add(a.Address, a.end())
 		}
 	}
 	return set
@@ -40,13 +40,7 @@ func (s *byteSet) add(from, to uint64) {
 	for ; end < len(*s) && (*s)[end].from <= to; end++ {
 		from, to = min(from, (*s)[end].from), max(to, (*s)[end].to)
 	}
-	if end == first {
-		*s = append(*s, byteRange{})
-		copy((*s)[first+1:], (*s)[first:])
-	} else if end > first+1 {
-		*s = slices.Delete(*s, first+1, end)
-	}
-	(*s)[first] = byteRange{from, to}
+	*s = slices.Replace(*s, first, end, byteRange{from, to})
 }
 
 func (s byteSet) has(address uint64) bool {

@@ -73,7 +73,9 @@ func (b *bench) overhead(target string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if bare, modules = bare+cpu, modules+1; crashed {
+		bare += cpu
+		modules++
+		if crashed {
 			crashes++
 		}
 	}

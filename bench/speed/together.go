@@ -33,7 +33,8 @@ func arrivals(dir string, ended <-chan struct{}) iter.Seq[string] {
 			entries, _ := os.ReadDir(dir) // it may not exist yet
 			for _, entry := range entries {
 				if info, err := entry.Info(); err == nil && !seen[entry.Name()] && (last || time.Since(info.ModTime()) > settled) {
-					if seen[entry.Name()] = true; !yield(filepath.Join(dir, entry.Name())) {
+					seen[entry.Name()] = true
+					if !yield(filepath.Join(dir, entry.Name())) {
 						return
 					}
 				}
