@@ -52,6 +52,10 @@ type batch struct {
 	files []string // to remove at the end
 	// healthy is set once a trivial function has been seen to compile after an unexplained failure.
 	healthy bool
+	printed struct {
+		jobs []*job
+		text []byte
+	}
 }
 
 // job is one case on its way through a batch.
@@ -64,7 +68,7 @@ type job struct {
 	globals   []*ir.Global // of fn, in the order of traits.globals
 	traits    traits
 	forms     []form
-	reference *oracle.Reference // nil if no input can be judged
+	reference *oracle.Reference // nil while none is needed, and if no input can be judged
 	object    *image            // nil unless llc compiled it with the selector asked for
 	caller    *caller
 	entry     *driver.Entry
@@ -89,14 +93,26 @@ func (b *batch) newJob(c ir.Case) *job {
 	return j
 }
 
-// interpret gives j its reference, or else a skip.
-func (b *batch) interpret(j *job) {
+// interpret gives j a reference, with traces of the first runs, and drops the inputs on which it is undefined.
+// If none is left, it skips j and returns false.
+func (b *batch) interpret(j *job, tracedRuns int) bool {
+	if j.reference != nil {
+		return true
+	}
 	var err error
-	if j.reference, err = oracle.NewBriefReference(ir.Case{Func: j.original, Inputs: j.inputs}, b.target, b.tracedRuns(j)); err != nil {
+	if j.reference, err = oracle.NewBriefReference(ir.Case{Func: j.original, Inputs: j.inputs}, b.target, tracedRuns); err != nil {
 		undecided := &oracle.Undecided{Reason: "unsupported", Detail: err.Error()}
 		errors.As(err, &undecided)
 		j.skip(undecided.Reason, undecided.Detail)
+		return false
 	}
+	if runs := j.reference.Runs(); len(runs) < len(j.inputs) {
+		j.inputs = make([]ir.Input, len(runs))
+		for i := range runs {
+			j.inputs[i] = runs[i].Input
+		}
+	}
+	return true
 }
 
 // skip gives the first reason why j cannot be judged, unless it has failed already.
@@ -125,17 +141,14 @@ func (b *batch) check(ctx context.Context, jobs []*job) error {
 	if err := b.compileByRisk(ctx, jobs); err != nil {
 		return err
 	}
-	// llc comes first: it must not crash even where no input is defined, and references are most of a batch's memory.
-	for _, j := range filter(jobs, (*job).isOpen) {
-		b.interpret(j)
-	}
-	jobs = filter(jobs, (*job).isOpen)
+	// llc comes first: it must not crash even where no input is defined.
+	sample := filter(jobs, func(j *job) bool { return j.isOpen() && b.getsFurtherChecks(j) && b.interpret(j, b.tracedRuns(j)) })
 	if b.focus != MachineIR {
-		if err := b.run(ctx, jobs); err != nil || b.focus == Values || b.focus == Traces {
+		if err := b.run(ctx, filter(jobs, (*job).isOpen)); err != nil || b.focus == Values || b.focus == Traces {
 			return err
 		}
 	}
-	return b.checkFurther(ctx, jobs)
+	return b.checkFurther(ctx, sample)
 }
 
 // run links the compiled jobs, and judges them on their inputs.
@@ -182,12 +195,16 @@ func (b *batch) linkAndExecute(ctx context.Context, jobs []*job) error {
 	})
 }
 
+// module prints the jobs, unless they are those that it printed last.
 func (b *batch) module(jobs []*job) []byte {
-	funcs := make([]*ir.Func, len(jobs))
-	for i, j := range jobs {
-		funcs[i] = j.fn
+	if !slices.Equal(jobs, b.printed.jobs) {
+		funcs := make([]*ir.Func, len(jobs))
+		for i, j := range jobs {
+			funcs[i] = j.fn
+		}
+		b.printed.jobs, b.printed.text = slices.Clone(jobs), ir.Print(b.target.Release, funcs...)
 	}
-	return ir.Print(b.target.Release, funcs...)
+	return b.printed.text
 }
 
 // keepModule names the file by its content, so that runs and jobs cannot collide.

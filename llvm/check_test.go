@@ -181,7 +181,7 @@ func TestEveryDriverSurvivesAFault(t *testing.T) {
 		b := c.newBatch()
 		jobs := []*job{b.newJob(trivialCase()), b.newJob(trivialCase()), b.newJob(trivialCase())}
 		for _, j := range jobs {
-			b.interpret(j)
+			b.interpret(j, 1)
 		}
 		for _, j := range jobs[:2] {
 			j.reference.Runs()[0].Input.Args[0][0].Lo += 4 // now just past the object

@@ -13,7 +13,7 @@ import (
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
-// progressFlag makes llc print a line for each function, at next to no cost.
+// progressFlag makes llc print a line for each function, which costs it 2.5%.
 const progressFlag = "-pass-remarks-analysis=prologepilog"
 
 // fastHeap has glibc's malloc use huge pages and larger caches, which saves llc 6% of its time.
@@ -46,8 +46,19 @@ func (b *batch) limits(jobs []*job) proc.Command {
 
 // runLLC compiles jobs to an object, which is nil if llc fails.
 func (b *batch) runLLC(ctx context.Context, jobs []*job, flags ...string) ([]byte, proc.Result, error) {
-	flags = slices.Concat(b.target.Flags, flags, []string{progressFlag, "-filetype=obj"})
-	return b.tools.runLLC(ctx, b.tools.llc, b.module(jobs), flags, b.limits(jobs))
+	// Until llc has stalled once, a large module gets one limit as a whole, of several times what it needs.
+	const functionsPerTimeout = 300
+	limits := b.limits(jobs)
+	if b.isThorough() || len(jobs) < functionsPerTimeout || b.risks.stalled.Load() {
+		flags = append(slices.Clip(flags), progressFlag)
+	} else {
+		limits.Startup += b.timeout() * time.Duration(len(jobs)) / functionsPerTimeout
+	}
+	object, result, err := b.tools.runLLC(ctx, b.tools.llc, b.module(jobs), slices.Concat(b.target.Flags, flags, []string{"-filetype=obj"}), limits)
+	if result.Exceeded == proc.TimeLimit {
+		b.risks.stalled.Store(true)
+	}
+	return object, result, err
 }
 
 // compile gives each job an object, a failure or a skip.

@@ -23,7 +23,7 @@ type step struct {
 }
 
 func (s step) call() driver.Call {
-	return driver.Call{Entry: s.entry, Input: s.reference.Runs()[s.run].Input, Traced: s.traced}
+	return driver.Call{Entry: s.entry, Input: s.inputs[s.run], Traced: s.traced}
 }
 
 // emulated returns the command that runs a program under QEMU.
@@ -39,40 +39,73 @@ func (p *platform) emulated(program *program, traced bool) []string {
 // execute runs the jobs on their inputs. Where the host can run the code, the values
 // and faults are the host's, and the emulator is only asked for the traces.
 func (b *batch) execute(ctx context.Context, program *program, jobs []*job) error {
-	var steps []step
-	for _, j := range jobs {
-		for run := range j.reference.Runs() {
-			steps = append(steps, step{j, run, run < b.tracedRuns(j)})
+	// The host runs a few jobs at a time, while their references are in its cache. The emulator starts too slowly for that.
+	const nativeGroup, emulatedGroup = 64, 768
+	e, size := execution{batch: b, program: program}, nativeGroup
+	if !b.platform.native {
+		e.emulated, size = true, emulatedGroup
+	}
+	for group := range slices.Chunk(jobs, size) {
+		if err := e.runJobs(ctx, filter(group, func(j *job) bool { return b.interpret(j, e.traces(j)) })); err != nil {
+			return err
 		}
 	}
-	e := execution{batch: b, program: program}
-	if !b.platform.native {
-		e.command = b.platform.emulated(program, b.Traces())
-		return e.runAll(ctx, steps)
+	if e.emulated {
+		return nil
 	}
-	traced := slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return !s.traced })
-	for i := range steps {
-		steps[i].traced = false
-	}
-	e.command = []string{program.path}
-	if err := e.runAll(ctx, steps); err != nil || len(traced) == 0 {
-		return err
-	}
-	e.command, e.tracesOnly = b.platform.emulated(program, true), true
-	return e.runAll(ctx, slices.DeleteFunc(traced, func(s step) bool { return !s.isOpen() }))
+	e.emulated, e.tracesOnly = true, true
+	return e.runJobs(ctx, filter(jobs, (*job).isOpen))
 }
 
 // execution is a way to run a program, with buffers that are reused from step to step.
 type execution struct {
 	*batch
 	program    *program
-	command    []string
+	emulated   bool
 	tracesOnly bool
+	current    *job // the last that was judged
 
+	steps  []step
+	calls  []driver.Call
+	script []byte
 	answer driver.Answer
 	memory [][]byte
 	pieces []tracer.Piece
 	trace  []oracle.Access
+}
+
+// traces returns on how many of its first inputs this execution traces j.
+func (e *execution) traces(j *job) int {
+	if !e.emulated {
+		return 0
+	}
+	return e.tracedRuns(j)
+}
+
+// runJobs runs jobs that have been interpreted, and so have only defined inputs.
+func (e *execution) runJobs(ctx context.Context, jobs []*job) error {
+	e.steps = e.steps[:0]
+	for _, j := range jobs {
+		for run := range j.inputs {
+			if traced := run < e.traces(j); traced || !e.tracesOnly {
+				e.steps = append(e.steps, step{j, run, traced})
+			}
+		}
+	}
+	return e.runAll(ctx, e.steps)
+}
+
+// turnTo sees that j has its reference, and frees that of the job before: together they would be most of a batch's memory.
+func (e *execution) turnTo(j *job) {
+	if j == e.current {
+		return
+	}
+	if last := e.current; last != nil && !e.getsFurtherChecks(last) {
+		last.reference.Recycle()
+		last.reference, last.inputs = nil, last.inputs[:min(len(last.inputs), e.tracedRuns(last))]
+	}
+	e.current = j
+	e.interpret(j, e.traces(j))
 }
 
 // runAll starts the program again after each step that kills it.
@@ -89,6 +122,7 @@ func (e *execution) runAll(ctx context.Context, steps []step) error {
 			return result.Err("the compiled program")
 		}
 		culprit := steps[0]
+		e.turnTo(culprit.job)
 		e.judgeDeath(culprit, result)
 		for len(steps) > 0 && steps[0].job == culprit.job {
 			steps = steps[1:]
@@ -100,13 +134,14 @@ func (e *execution) runAll(ctx context.Context, steps []step) error {
 // runSome starts the program once, and judges the steps that it answers.
 func (e *execution) runSome(ctx context.Context, steps []step) (answered int, result proc.Result, err error) {
 	const mostBytes = 16 << 20
-	calls, size := make([]driver.Call, 0, len(steps)), 0
+	calls, size := e.calls[:0], 0
 	for _, s := range steps {
 		calls = append(calls, s.call())
 		if size += calls[len(calls)-1].AnswerSize(); size > mostBytes {
 			break
 		}
 	}
+	e.calls = calls
 	result, traces, err := e.start(ctx, calls, size)
 	if err != nil {
 		return 0, result, err
@@ -125,6 +160,7 @@ func (e *execution) runSome(ctx context.Context, steps []step) (answered int, re
 			}
 			records, traces = traces[0], traces[1:]
 		}
+		e.turnTo(steps[i].job)
 		e.judge(steps[i], records)
 		answered++
 	}
@@ -138,9 +174,13 @@ func (e *execution) runSome(ctx context.Context, steps []step) (answered int, re
 func (e *execution) start(ctx context.Context, calls []driver.Call, answerSize int) (proc.Result, [][]byte, error) {
 	// The oracle has finished each call in a small part of this time.
 	patience := max(e.timeout()/3, defaultTimeout/10)
+	e.script = driver.AppendScript(e.script[:0], e.target.Layout, calls)
 	command := proc.Command{
-		Args: e.command, Dir: e.tools.scratch.Dir, Stdin: driver.Script(e.target.Layout, calls),
+		Args: []string{e.program.path}, Dir: e.tools.scratch.Dir, Stdin: e.script,
 		Patience: patience, MaxOutput: answerSize + 1<<20,
+	}
+	if e.emulated {
+		command.Args = e.platform.emulated(e.program, e.Traces())
 	}
 	if !slices.ContainsFunc(calls, func(c driver.Call) bool { return c.Traced }) {
 		result, err := proc.Run(ctx, command)
@@ -195,13 +235,13 @@ func (e *execution) judge(s step, records []byte) {
 
 // judgeDeath blames a step for the end of the program, unless the machine or the driver fell short.
 func (e *execution) judgeDeath(s step, result proc.Result) {
-	switch emulated := !e.platform.native; {
+	switch {
 	case e.tracesOnly: // the host has run it to its end
 	case result.Exceeded == proc.TimeLimit:
 		s.fail(s.reference.JudgeMachine(s.run, oracle.Observation{NeverEnded: true}))
 	case result.Exit == driver.LackingStatus:
 		s.skip("calls a routine that the driver lacks", strings.Join(e.program.lacking, " or "))
-	case result.Signal == syscall.SIGILL && emulated:
+	case result.Signal == syscall.SIGILL && e.emulated:
 		s.skip("uses an instruction that the emulator lacks", "")
 	case result.Signal == syscall.SIGILL:
 		s.skip("uses an instruction that the host lacks", "")
@@ -209,7 +249,7 @@ func (e *execution) judgeDeath(s step, result proc.Result) {
 		s.skip("the run broke off", printable(result.Err("the program").Error()))
 	case e.mayWriteConstant(s.traits):
 		s.skip("has a wide atomic load of a constant", "targets may do that with a compare-and-swap, which read-only memory does not allow")
-	case emulated && s.traits.masked && (e.target.Arch == "x86_64" || e.target.Arch == "i386"):
+	case e.emulated && s.traits.masked && (e.target.Arch == "x86_64" || e.target.Arch == "i386"):
 		s.skip(emulatorFault, "QEMU faults on the inactive lanes of a masked load")
 	default:
 		s.fail(s.reference.JudgeMachine(s.run, oracle.Observation{Fault: describeSignal(result.Signal)}))

@@ -9,10 +9,13 @@ import (
 // unless the compiler is Thorough. A function's hash decides, so batching does not.
 const furtherOneIn = 64
 
+func (c *Compiler) getsFurtherChecks(j *job) bool {
+	return c.isThorough() || j.traits.hash>>32%furtherOneIn == 0
+}
+
 // checkFurther is the place for each check that needs another run of llc. The jobs
 // have been compiled and have a reference, and some may have failed when they were run.
-func (b *batch) checkFurther(ctx context.Context, jobs []*job) error {
-	sample := filter(jobs, func(j *job) bool { return b.isThorough() || j.traits.hash>>32%furtherOneIn == 0 })
+func (b *batch) checkFurther(ctx context.Context, sample []*job) error {
 	if len(sample) == 0 {
 		return nil
 	}

@@ -75,7 +75,7 @@ func (b *batch) compileTrivial(ctx context.Context) (*job, error) {
 
 // probePlatform finds a way to run code, and then a way to trace it.
 func (b *batch) probePlatform(ctx context.Context, trivial *job) error {
-	b.interpret(trivial)
+	b.interpret(trivial, 1)
 	defer func(focus Focus) { b.focus = focus }(b.focus)
 	b.focus = Traces
 	p, qemu := b.platform, b.target.Emulator[0]

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/memfuzz/memfuzz/ir"
 )
@@ -81,7 +82,7 @@ func (b *batch) compileByRisk(ctx context.Context, jobs []*job) error {
 		j.forms = formsOf(j.traits.funcs)
 	}
 	risky, rest := b.risks.split(jobs)
-	for _, module := range [][]*job{risky, rest} {
+	for _, module := range append(inModules(risky), inModules(rest)...) {
 		if err := b.keepModule(module); err != nil {
 			return err
 		}
@@ -93,10 +94,18 @@ func (b *batch) compileByRisk(ctx context.Context, jobs []*job) error {
 	return nil
 }
 
+// inModules divides jobs evenly. In a larger module, the rare crash would waste more than a process costs.
+func inModules(jobs []*job) [][]*job {
+	const most = 900
+	modules := len(jobs)/most + 1
+	return slices.Collect(slices.Chunk(jobs, len(jobs)/modules+1))
+}
+
 // risks counts, for each form, the functions that had it and those of them on which llc failed.
 type risks struct {
-	mu     sync.Mutex
-	counts map[form]riskCount
+	mu      sync.Mutex
+	counts  map[form]riskCount
+	stalled atomic.Bool // llc has run out of time
 }
 
 type riskCount struct{ seen, failed int }

@@ -105,10 +105,7 @@ func (b *batch) prepareSource(j *job, fn *ir.Func) *preparedSource {
 	if fn == nil {
 		return &preparedSource{unusable: "llc's IR passes added intrinsics of the target's, or library calls"}
 	}
-	prepared := ir.Case{Func: fn}
-	for _, run := range j.reference.Runs() {
-		prepared.Inputs = append(prepared.Inputs, run.Input)
-	}
+	prepared := ir.Case{Func: fn, Inputs: j.inputs}
 	reference, err := oracle.NewReference(prepared, b.target)
 	if err != nil || len(reference.Runs()) < len(prepared.Inputs) {
 		j.fail(b.findMisalignment(j, fn))

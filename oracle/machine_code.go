@@ -26,19 +26,20 @@ type Observation struct {
 // JudgeMachine checks what compiled code did on the input of Runs()[run].
 func (r *Reference) JudgeMachine(run int, seen Observation) *Failure {
 	original := &r.runs[run]
-	got := Outcome{Trace: seen.Trace, Result: make([]Word, len(seen.Result)), Memory: make([]Object, len(seen.Memory))}
-	for i, bits := range seen.Result {
-		got.Result[i] = known(bits)
+	got := &r.observed
+	got.Trace, got.Result, got.Memory = seen.Trace, got.Result[:0], got.Memory[:0]
+	for _, bits := range seen.Result {
+		got.Result = append(got.Result, known(bits))
 	}
 	for i, bytes := range seen.Memory {
-		got.Memory[i] = original.Outcome.Memory[i]
-		got.Memory[i].Bytes, got.Memory[i].Unknown = bytes, nil
+		object := original.Outcome.Memory[i]
+		got.Memory = append(got.Memory, Object{Name: object.Name, Address: object.Address, Bytes: bytes})
 	}
-	if original.brief && !seen.Traced && original.judgeObservation(seen, &got) == nil {
+	if original.brief && !seen.Traced && original.judgeObservation(seen, got) == nil {
 		return nil
 	}
-	failure := original.complete().allows(&got, func(want *Run) *Failure {
-		failure := want.judgeObservation(seen, &got)
+	failure := original.complete().allows(got, func(want *Run) *Failure {
+		failure := want.judgeObservation(seen, got)
 		if failure != nil {
 			failure.Expected = want.Outcome
 		}

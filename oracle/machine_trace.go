@@ -76,11 +76,13 @@ func (c *traceCheck) findVolatiles() *Failure {
 
 // findRepeatedVolatile counts the accesses to bytes that nothing but one kind of volatile access touches.
 func (c *traceCheck) findRepeatedVolatile(counts func(Access) bool) *Failure {
-	others := bytesOf(c.want, func(a Access) bool { return !a.isFence() && !counts(a) })
 	for _, want := range c.want {
+		if !counts(want) || count(c.got, want.sameShape) <= count(c.want, want.sameShape) {
+			continue
+		}
 		// A neighbour's read or atomic update may take these bytes in too.
-		around := c.blockAround(want, 8)
-		if counts(want) && !others.intersects(around) && count(c.got, want.sameShape) > count(c.want, want.sameShape) {
+		others := bytesOf(c.want, func(a Access) bool { return !a.isFence() && !counts(a) })
+		if !others.intersects(c.blockAround(want, 8)) {
 			return c.fail(VolatileChanged, "the %s is repeated", want)
 		}
 	}

@@ -17,6 +17,8 @@ type memory struct {
 	stackTop uint64
 	// bytes and unknown hold what an access is moving.
 	bytes, unknown []byte
+	// stackUnknown is the stack region's Unknown, kept from run to run.
+	stackUnknown []byte
 }
 
 type object struct {

@@ -29,17 +29,42 @@ type Program struct {
 
 // scratch holds what lasts as long as a Program and no longer.
 type scratch struct {
-	regs     arena.Of[reg]
-	places   arena.Of[int32]
-	bits     arena.Of[uint64]
+	regs   arena.Of[reg]
+	places arena.Of[int32]
+	bits   arena.Of[uint64]
+
+	// These hold the runs of a Reference.
+	runs     arena.Of[Run]
 	pointers arena.Of[pointerSeen]
+	outcomes arena.Of[Outcome]
+	results  arena.Of[Word]
+	objects  arena.Of[Object]
+	bytes    arena.Of[byte]
+	accesses arena.Of[Access]
 }
 
 func (s *scratch) reset() {
 	s.regs.Reset()
 	s.places.Reset()
 	s.bits.Reset()
+	s.runs.Reset()
 	s.pointers.Reset()
+	s.outcomes.Reset()
+	s.results.Reset()
+	s.objects.Reset()
+	s.bytes.Reset()
+	s.accesses.Reset()
+}
+
+// keep is Outcome.clone for an outcome that need not outlast the program.
+func (s *scratch) keep(o Outcome) *Outcome {
+	kept := s.outcomes.New()
+	kept.Result, kept.Memory, kept.Trace = s.results.Copy(o.Result), s.objects.Copy(o.Memory), s.accesses.Copy(o.Trace)
+	for i := range kept.Memory {
+		object := &kept.Memory[i]
+		object.Bytes, object.Unknown = s.bytes.Copy(object.Bytes), s.bytes.Copy(object.Unknown)
+	}
+	return kept
 }
 
 // routine is a function of the program. The first is the one under test.

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/memfuzz/memfuzz/ir"
@@ -10,8 +11,9 @@ import (
 // Reference is an original program with what it does on its inputs: the standard that
 // transformed programs are held to. It is not safe for concurrent use.
 type Reference struct {
-	program *Program
-	runs    []Run
+	program  *Program
+	runs     []Run
+	observed Outcome // reused by JudgeMachine
 }
 
 // Run is the original's run on an input for which it is defined.
@@ -49,7 +51,7 @@ func NewBriefReference(c ir.Case, t target.Target, fullRuns int) (*Reference, er
 		}
 		defer moved.Recycle()
 	}
-	r := &Reference{program: p, runs: make([]Run, 0, len(c.Inputs))}
+	r := &Reference{program: p, runs: p.scratch.runs.Take(len(c.Inputs))[:0]}
 	var first *Undecided
 	for _, in := range c.Inputs {
 		run, undecided := p.runOriginal(in, len(r.runs) >= fullRuns)
@@ -71,7 +73,7 @@ func NewBriefReference(c ir.Case, t target.Target, fullRuns int) (*Reference, er
 	return nil, first
 }
 
-// Recycle is as Program.Recycle.
+// Recycle is as Program.Recycle. Afterwards the failures may be used, but not the runs.
 func (r *Reference) Recycle() { r.program.Recycle() }
 
 // Runs returns the runs on the defined inputs, in the order of the inputs.
@@ -87,10 +89,9 @@ func (p *Program) runOriginal(in ir.Input, brief bool) (Run, *Undecided) {
 	if brief {
 		m.trace = m.trace[:0]
 	} else {
-		run.pointers, run.written = p.scratch.pointers.Take(len(m.pointers)), bytesOf(m.trace, isWrite)
-		copy(run.pointers, m.pointers)
+		run.pointers, run.written = p.scratch.pointers.Copy(m.pointers), bytesOf(m.trace, isWrite)
 	}
-	run.Outcome = m.outcome()
+	run.Outcome = p.scratch.keep(m.view())
 	return run, nil
 }
 
@@ -133,9 +134,6 @@ func namesGlobal(v *ir.Value) bool {
 
 // blame completes a failure with its evidence, the original's side of it unless it has that already.
 func (run *Run) blame(f *Failure, observed *Outcome) *Failure {
-	f.Input, f.Observed = &run.Input, observed
-	if f.Expected == nil {
-		f.Expected = run.Outcome
-	}
+	f.Input, f.Expected, f.Observed = new(run.Input), cmp.Or(f.Expected, run.Outcome).clone(), observed
 	return f
 }

@@ -36,7 +36,8 @@ func (m *machine) allocate(size uint64, align int) Word {
 	}
 	m.stackTop = from + size
 	if more := int(m.stackTop-stack.Address) - len(stack.Bytes); more > 0 {
-		stack.Bytes, stack.Unknown = append(stack.Bytes, make([]byte, more)...), append(stack.Unknown, make([]byte, more)...)
+		m.stackUnknown = append(m.stackUnknown[:len(stack.Bytes)], make([]byte, more)...)
+		stack.Bytes, stack.Unknown = append(stack.Bytes, make([]byte, more)...), m.stackUnknown
 	}
 	m.objects = append(m.objects, object{from: from, to: m.stackTop, region: len(m.regions) - 1, align: max(1, align), stack: true, unshared: true})
 	m.forget(&m.objects[len(m.objects)-1])

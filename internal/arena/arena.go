@@ -38,3 +38,11 @@ func (a *Of[T]) Reset() {
 		a.buffer = nil
 	}
 }
+
+// Copy returns a copy of s, or nil if s is nil.
+func (a *Of[T]) Copy(s []T) []T {
+	if s == nil {
+		return nil
+	}
+	return append(a.Take(len(s))[:0], s...)
+}

@@ -51,6 +51,9 @@ func (c *Campaign) Run(ctx context.Context) (err error) {
 	if c.schedule, err = newSchedule(&c.Plan, names, c.Recorder.run.State); err != nil {
 		return err
 	}
+	for i, s := range c.Subjects {
+		_, c.schedule.Subjects[i].inProcess = s.(triage.Classified)
+	}
 	if err := c.Recorder.Save(); err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 // a lot must not hold a worker for long, and every program in hand takes memory.
 const (
 	firstBatchBlocks = 8
-	maxBatchBlocks   = 128
+	maxBatchBlocks   = 320
 	shortestBatch    = time.Second
 	longestBatch     = 4 * time.Second
 )
@@ -39,7 +39,9 @@ type subjectProgress struct {
 
 	spent    time.Duration // batches in hand included, by estimate
 	perBlock time.Duration
-	failed   bool
+	// inProcess is set for Go code. It has nothing to start, and does best with programs that are still in the cache.
+	inProcess bool
+	failed    bool
 }
 
 // schedule hands out batches so that each subject gets the same share of the time.
@@ -89,7 +91,7 @@ func (s *schedule) take(limit time.Duration, workers int) (b batch, estimate tim
 	}
 	p := &s.Subjects[b.Subject]
 	blocks, estimate := time.Duration(firstBatchBlocks), time.Millisecond
-	if p.perBlock > 0 {
+	if p.perBlock > 0 && !p.inProcess {
 		batchTime := max(shortestBatch, min(p.spent, limit))
 		blocks = min(max(batchTime/p.perBlock, 1), maxBatchBlocks)
 		// Towards the end of a count the batches shrink, so that the workers finish together.

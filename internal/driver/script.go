@@ -2,6 +2,7 @@ package driver
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/memfuzz/memfuzz/ir"
 )
@@ -119,15 +120,15 @@ func (c Call) AnswerSize() int {
 	return size
 }
 
-// Script returns the driver's input. Each call is answered at once,
+// AppendScript appends the driver's input to text. Each call is answered at once,
 // so if the program dies, the first call without an answer is to blame.
-func Script(l ir.Layout, calls []Call) []byte {
+func AppendScript(text []byte, l ir.Layout, calls []Call) []byte {
 	const chunk, commandsPerCall = 32 << 10, 192
 	size := 0
 	for _, c := range calls {
 		size += c.AnswerSize() + commandsPerCall
 	}
-	s := script{order: orderOf(l), text: make([]byte, 0, size)}
+	s := script{order: orderOf(l), text: slices.Grow(text, size)}
 	for i := 0; i < len(calls); {
 		s.text = append(s.text, 0, 0, 0, 0)
 		start := len(s.text)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"sync"
 	"syscall"
 	"time"
 
@@ -60,10 +61,12 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	}
 	w.pid = cmd.Process.Pid
 	confine(w.pid, lifeline)
-	go func() {
+	var writing sync.WaitGroup
+	defer writing.Wait() // the caller may reuse c.Stdin; Wait closes the pipe
+	writing.Go(func() {
 		_, _ = stdin.Write(c.Stdin) // a child may end without reading it all
 		stdin.Close()
-	}()
+	})
 
 	exceeded := w.watch(ctx)
 	// The leader is not yet reaped, so the group's number cannot have passed to another.
