@@ -62,6 +62,29 @@ func TestTroubleIsBlamedOnOneFunction(t *testing.T) {
 	}
 }
 
+func TestALargeModuleReportsProgressOnlyAfterAStall(t *testing.T) {
+	const size = 300
+	flags := filepath.Join(t.TempDir(), "flags")
+	c, _ := troubled(t, fmt.Sprintf(`echo "$*" >>'%s'; [ $bad = @bad0 ] || sleep 1000`, flags))
+	reportsProgress := func(bad int, rule string) bool {
+		t.Helper()
+		if err := os.WriteFile(flags, nil, 0o644); err != nil {
+			t.Fatal(err)
+		}
+		cases, want := batchWith(size, rule, bad)
+		expect(t, check(t, c, cases), want...)
+		runs, _ := os.ReadFile(flags)
+		first, _, _ := strings.Cut(string(runs), "\n")
+		return strings.Contains(first, progressFlag)
+	}
+	if reportsProgress(0, "pass") || reportsProgress(size-1, "compiler-hang") {
+		t.Error("llc was asked for its progress before it had stalled")
+	}
+	if !reportsProgress(0, "pass") {
+		t.Error("llc was not asked for its progress after it had stalled")
+	}
+}
+
 func TestEatingMemoryIsAHang(t *testing.T) {
 	c, _ := troubled(t, "exec dd if=/dev/zero of=/dev/null bs=3G")
 	cases, want := batchWith(1, "compiler-hang", 0)

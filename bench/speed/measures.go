@@ -2,12 +2,14 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/memfuzz/memfuzz/internal/lit"
@@ -48,7 +50,7 @@ func (b *bench) bareLLC(module string) (cpu time.Duration, crashed bool, err err
 	if err != nil {
 		return 0, false, err
 	}
-	u, err := run(b.llc, append(commands[0].Flags, "-filetype=obj", "-o", filepath.Join(b.dir, "bare.o"), module)...)
+	u, err := run(b.llc, append(commands[0].Flags, "-filetype=obj", "-o", filepath.Join(b.dir, filepath.Base(module)+".o"), module)...)
 	if err != nil && strings.Contains(err.Error(), "Stack dump") {
 		return u.cpu, true, nil
 	}
@@ -65,22 +67,19 @@ func (b *bench) overhead(target string) (string, error) {
 	var whole usage
 	var campaignErr error
 	ended := inBackground(func() { whole, _, campaignErr = b.onLLVM(b.count, target, "--keep-modules", kept) })
-	defer func() { <-ended }()
-	var bare time.Duration
-	var modules, crashes int
-	for module := range arrivals(kept, ended) {
+	var bare, modules, crashes atomic.Int64
+	err := onEveryCore(arrivals(kept, ended), func(module string) error {
 		cpu, crashed, err := b.bareLLC(module)
-		if err != nil {
-			return "", err
-		}
-		bare += cpu
-		modules++
+		bare.Add(int64(cpu))
+		modules.Add(1)
 		if crashed {
-			crashes++
+			crashes.Add(1)
 		}
-	}
-	return fmt.Sprintf("%.2fx: %s a program against %s; bare llc crashed partway through %d of %d modules",
-		float64(whole.cpu)/float64(bare), each(whole.cpu, b.count), each(bare, b.count), crashes, modules), campaignErr
+		return err
+	})
+	<-ended
+	return fmt.Sprintf("%.2fx: %s a program against %s; bare llc crashed partway through %d of %d modules", float64(whole.cpu)/float64(bare.Load()),
+		each(whole.cpu, b.count), each(time.Duration(bare.Load()), b.count), crashes.Load(), modules.Load()), errors.Join(campaignErr, err)
 }
 
 func (b *bench) againstStress() (string, error) {

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"iter"
 	"os"
 	"path/filepath"
+	"runtime"
+	"sync"
 	"time"
 )
 
@@ -17,6 +20,26 @@ func inBackground(work func()) <-chan struct{} {
 		work()
 	}()
 	return ended
+}
+
+// onEveryCore has as many workers as a campaign. A single one would fall behind, and then
+// have the machine to itself, where a process needs less CPU time for the same work.
+func onEveryCore(files iter.Seq[string], work func(string) error) error {
+	queue, errs := make(chan string), make([]error, runtime.NumCPU())
+	var workers sync.WaitGroup
+	for i := range errs {
+		workers.Go(func() {
+			for file := range queue {
+				errs[i] = cmp.Or(errs[i], work(file))
+			}
+		})
+	}
+	for file := range files {
+		queue <- file
+	}
+	close(queue)
+	workers.Wait()
+	return cmp.Or(errs...)
 }
 
 // arrivals yields each file that is written to a folder, once it is whole, until the writer has ended.
