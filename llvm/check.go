@@ -148,7 +148,7 @@ func (b *batch) check(ctx context.Context, jobs []*job) error {
 			return err
 		}
 	}
-	return b.checkFurther(ctx, sample)
+	return b.checkMachineIR(ctx, sample)
 }
 
 // run links the compiled jobs, and judges them on their inputs.

@@ -228,26 +228,50 @@ func TestOldReleaseSkipsWhatItCannotExpress(t *testing.T) {
 	}
 }
 
-func TestStoreMergingIsProbed(t *testing.T) {
-	const text = `define void @merged(ptr %p) {
+func TestRewritesAreReadFromTheTrace(t *testing.T) {
+	const text = `define void @mergedStores(ptr %p) {
   %q = getelementptr i8, ptr %p, i64 2
   store i16 1, ptr %p, align 4
   store i16 2, ptr %q
   ret void
 }
-define void @single(ptr %p) {
+define i16 @mergedLoads(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 1
+  %a = load i8, ptr %p, align 2
+  %b = load i8, ptr %q
+  %low = zext i8 %a to i16
+  %wide = zext i8 %b to i16
+  %high = shl i16 %wide, 8
+  %r = or i16 %low, %high
+  ret i16 %r
+}
+define void @narrowed(ptr %p) {
+  %a = load i32, ptr %p
+  %b = or i32 %a, 256
+  store i32 %b, ptr %p
+  ret void
+}
+define void @split(ptr %p, i24 %x) {
+  store i24 %x, ptr %p
+  ret void
+}
+define void @kept(ptr %p) {
   store i8 1, ptr %p
   ret void
 }`
-	for _, flags := range []string{x86, aarch64 + " -global-isel"} {
-		c := open(t, Options{Thorough: true}, flags)
-		v := check(t, c, casesOf(t, c, text, 1))
-		if !slices.Contains(v[0].Changed, "merge-stores") || slices.Contains(v[1].Changed, "merge-stores") || !slices.Contains(v[1].Probed, "merge-stores") {
-			t.Errorf("%s: got %+v", flags, v)
+	c := open(t, Options{Thorough: true}, x86)
+	verdicts := check(t, c, casesOf(t, c, text, 1))
+	fingerprints := map[uint64]bool{0: true}
+	for i, want := range []string{"merge-stores", "merge-loads", "narrow-loads narrow-stores", "", ""} {
+		v := verdicts[i]
+		if got := strings.Join(v.Changed, " "); got != want || len(v.Probed) == 0 || fingerprints[v.Fingerprint] {
+			t.Errorf("function %d: got %+v, want %q and a fingerprint of its own", i, v, want)
 		}
-		if v[0].Fingerprint == v[1].Fingerprint {
-			t.Errorf("%s: stores of different widths have the same fingerprint", flags)
-		}
+		fingerprints[v.Fingerprint] = true
+	}
+	unmerged := open(t, Options{Thorough: true}, x86+" -combiner-store-merging=false")
+	if v := check(t, unmerged, casesOf(t, unmerged, text, 1))[0]; len(v.Changed) > 0 {
+		t.Errorf("without store merging, got %+v", v)
 	}
 }
 

@@ -45,16 +45,16 @@ func (b *batch) limits(jobs []*job) proc.Command {
 }
 
 // runLLC compiles jobs to an object, which is nil if llc fails.
-func (b *batch) runLLC(ctx context.Context, jobs []*job, flags ...string) ([]byte, proc.Result, error) {
+func (b *batch) runLLC(ctx context.Context, jobs []*job) ([]byte, proc.Result, error) {
 	// Until llc has stalled once, a large module gets one limit as a whole, of several times what it needs.
 	const functionsPerTimeout = 300
-	limits := b.limits(jobs)
+	limits, flags := b.limits(jobs), append(b.Flags(), "-filetype=obj")
 	if b.isThorough() || len(jobs) < functionsPerTimeout || b.risks.stalled.Load() {
-		flags = append(slices.Clip(flags), progressFlag)
+		flags = append(flags, progressFlag)
 	} else {
 		limits.Startup += b.timeout() * time.Duration(len(jobs)) / functionsPerTimeout
 	}
-	object, result, err := b.tools.runLLC(ctx, b.tools.llc, b.module(jobs), slices.Concat(b.target.Flags, flags, []string{"-filetype=obj"}), limits)
+	object, result, err := b.tools.runLLC(ctx, b.tools.llc, b.module(jobs), flags, limits)
 	if result.Exceeded == proc.TimeLimit {
 		b.risks.stalled.Store(true)
 	}

@@ -22,8 +22,20 @@ type preparedSource struct {
 // preparedSources keeps each job's, since every stage of the pipeline prints the same.
 type preparedSources map[*job]*preparedSource
 
-// checkMachineIR applies the checks that read what llc prints between its passes.
+// furtherOneIn is the share of functions that get the checks which need another run of llc,
+// unless the compiler is Thorough. A function's hash decides, so batching does not.
+const furtherOneIn = 64
+
+func (c *Compiler) getsFurtherChecks(j *job) bool {
+	return c.isThorough() || j.traits.hash>>32%furtherOneIn == 0
+}
+
+// checkMachineIR applies the checks that read what llc prints between its passes. The jobs
+// have been compiled and have a reference, and some may have failed when they were run.
 func (b *batch) checkMachineIR(ctx context.Context, jobs []*job) error {
+	if len(jobs) == 0 {
+		return nil
+	}
 	sources := preparedSources{}
 	if err := b.checkStages(ctx, jobs, sources); err != nil {
 		return err

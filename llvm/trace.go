@@ -2,7 +2,6 @@ package llvm
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/memfuzz/memfuzz/internal/driver"
@@ -84,20 +83,4 @@ func join(trace []oracle.Access, first int, a oracle.Access) []oracle.Access {
 		}
 	}
 	return append(trace, a)
-}
-
-// fingerprint hashes the set of kinds of access in a trace: direction, width, and whether aligned.
-func fingerprint(trace []oracle.Access) uint64 {
-	var kinds uint64
-	for _, a := range trace {
-		kind := 4 * min(bits.Len(uint(a.Size-1)), 7)
-		if a.Write {
-			kind++
-		}
-		if a.Address%uint64(a.Size) != 0 {
-			kind += 2
-		}
-		kinds |= 1 << kind
-	}
-	return mix(0, kinds)
 }

@@ -79,7 +79,7 @@ type Verdict struct {
 	Unchecked []string
 	// Probed lists the transforms whose effect on this case was looked at; Changed, those that had one.
 	Probed, Changed []string
-	// Fingerprint is equal for cases whose compiled code makes the same kinds of access; 0 if unknown.
+	// Fingerprint is equal for cases whose accesses were rewritten in the same ways; 0 if unknown.
 	Fingerprint uint64
 }
 
