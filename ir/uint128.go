@@ -79,6 +79,10 @@ func (a Uint128) Trunc(n int) Uint128 { return a.And(Ones(n)) }
 
 // SignExtend copies bit n-1 into all higher bits.
 func (a Uint128) SignExtend(n int) Uint128 {
+	if spare := uint(64 - n); spare < 64 {
+		low := int64(a.Lo<<spare) >> spare
+		return Uint128{uint64(low), uint64(low >> 63)}
+	}
 	if a.Bit(n - 1) {
 		return a.Or(Ones(n).Not())
 	}

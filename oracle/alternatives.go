@@ -105,7 +105,7 @@ func (run *Run) search(second *intruder, check func(*Run) *Failure) (mildest *Fa
 func (run *Run) rerun(script []int, second *intruder) (other *Run, defined bool) {
 	m := newMachine(run.program, run.Input)
 	defer m.release()
-	m.choices.script = script
+	m.choices.script, m.notesPointers = script, true
 	if second != nil {
 		m.intruder = new(*second)
 	}

@@ -14,10 +14,9 @@ func (m *machine) audit(s *step, pointer uint64, n int) {
 	if s.claim == nil || m.against == nil || m.falseClaim != nil || m.intruder != nil {
 		return
 	}
-	whole := m.trace[len(m.trace)-n]
-	for _, a := range m.trace[len(m.trace)-n:] {
-		from := min(whole.Address, a.Address)
-		whole.Address, whole.Size = from, int(max(whole.end(), a.end())-from)
+	whole := &m.trace[len(m.trace)-n]
+	if n > 1 {
+		whole = hull(m.trace[len(m.trace)-n:])
 	}
 	if m.rules == CompilerOutput && whole.stack {
 		return // a real compiler lays the stack out in its own way
@@ -25,9 +24,19 @@ func (m *machine) audit(s *step, pointer uint64, n int) {
 	c := claimCheck{claim: s.claim, run: m.against, how: m.rules, pointer: pointer, access: whole}
 	rule, falsehood := c.check()
 	if falsehood != "" {
-		detail := fmt.Sprintf("the memory operand of the %s claims %s", c.run.Outcome.Describe(whole), falsehood)
+		detail := fmt.Sprintf("the memory operand of the %s claims %s", c.run.Outcome.Describe(*whole), falsehood)
 		m.falseClaim = &Failure{Rule: rule, Detail: detail}
 	}
+}
+
+// hull returns the first access, grown to cover the others.
+func hull(accesses []Access) *Access {
+	whole := accesses[0]
+	for _, a := range accesses[1:] {
+		from := min(whole.Address, a.Address)
+		whole.Address, whole.Size = from, int(max(whole.end(), a.end())-from)
+	}
+	return &whole
 }
 
 type claimCheck struct {
@@ -35,7 +44,7 @@ type claimCheck struct {
 	run     *Run
 	how     Rules
 	pointer uint64
-	access  Access // all that the operation touched
+	access  *Access // all that the operation touched
 }
 
 func (c *claimCheck) check() (rule Rule, falsehood string) {
@@ -65,7 +74,7 @@ func (c *claimCheck) alignment() string {
 }
 
 func (c *claimCheck) base() (Rule, string) {
-	ptr := c.claim.Ptr
+	ptr := &c.claim.Ptr
 	if ptr.Base == nil {
 		return "", ""
 	}
@@ -143,18 +152,18 @@ func (c *claimCheck) flags() string {
 }
 
 func (c *claimCheck) hasSameRanges(a Access) bool {
-	return a.sameShape(c.access) && a.Instr != nil && a.Instr.Attrs != nil && slices.Equal(a.Instr.Attrs.Ranges, c.claim.Ranges)
+	return c.access.sameShape(a) && a.Instr != nil && a.Instr.Attrs != nil && slices.Equal(a.Instr.Attrs.Ranges, c.claim.Ranges)
 }
 
 // cannotTrap reports whether the original states that an access's bytes exist, whatever the input.
-func (run *Run) cannotTrap(a Access) bool {
+func (run *Run) cannotTrap(a *Access) bool {
 	if _, _, inInput := run.Input.Locate(a.Address); !inInput {
 		return true
 	}
 	var stated byteSet
 	for _, p := range run.pointers {
 		if attrs := p.value.Attrs; attrs != nil && attrs.Dereferenceable > 0 {
-			stated.add(p.address, p.address+uint64(attrs.Dereferenceable))
+			stated = stated.with(p.address, p.address+uint64(attrs.Dereferenceable))
 		}
 	}
 	_, outside := stated.firstOutside(a)
@@ -162,11 +171,11 @@ func (run *Run) cannotTrap(a Access) bool {
 }
 
 // neverChanges reports whether the original states that an access's bytes are constant.
-func (run *Run) neverChanges(a Access) bool {
-	stated := bytesOf(run.Outcome.Trace, Access.isInvariant)
+func (run *Run) neverChanges(a *Access) bool {
+	stated := bytesOf(run.Outcome.Trace, (*Access).isInvariant)
 	for _, g := range run.program.globals.list {
 		if g.variable.Constant {
-			stated.add(g.Address, g.Address+uint64(len(g.Bytes)))
+			stated = stated.with(g.Address, g.Address+uint64(len(g.Bytes)))
 		}
 	}
 	_, outside := stated.firstOutside(a)

@@ -105,9 +105,9 @@ func (a *selectionAudit) noteStore(c *mir.Claim, base pointerSeen) {
 	switch address := a.run.offset(base, c); {
 	case !c.Has(memop.Store):
 	case c.Size == memop.UnknownSize:
-		a.claimed.add(base.from, base.to)
+		a.claimed = a.claimed.with(base.from, base.to)
 	default:
-		a.claimed.add(address, address+uint64(c.Size))
+		a.claimed = a.claimed.with(address, address+uint64(c.Size))
 	}
 }
 
@@ -246,7 +246,7 @@ func (a *selectionAudit) checkBaseless() *Failure {
 // unclaimedChanges returns the bytes of the input that ordinary stores change, and that no claim with a base covers.
 // Other operations may be selected into instructions that have no memory operand.
 func (a *selectionAudit) unclaimedChanges() (addresses []uint64) {
-	otherwise := bytesOf(a.run.Outcome.Trace, func(w Access) bool {
+	otherwise := bytesOf(a.run.Outcome.Trace, func(w *Access) bool {
 		return w.Write && (w.Instr == nil || w.Instr.Op != ir.OpStore || w.isAtomic())
 	})
 	for i, initial := range a.run.Input.Objects {

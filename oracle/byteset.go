@@ -7,15 +7,15 @@ type byteSet []byteRange
 
 type byteRange struct{ from, to uint64 }
 
-func isWrite(a Access) bool { return a.Write }
-func isRead(a Access) bool  { return a.Read }
+func isWrite(a *Access) bool { return a.Write }
+func isRead(a *Access) bool  { return a.Read }
 
 // bytesOf returns the bytes touched by those accesses that keep accepts.
-func bytesOf(trace []Access, keep func(Access) bool) byteSet {
+func bytesOf(trace []Access, keep func(*Access) bool) byteSet {
 	set := make(byteSet, 0, 8)
-	for _, a := range trace {
-		if keep(a) {
-			set.add(a.Address, a.end())
+	for i := range trace {
+		if a := &trace[i]; keep(a) {
+			set = set.with(a.Address, a.end())
 		}
 	}
 	return set
@@ -34,13 +34,21 @@ func (s byteSet) search(address uint64) int {
 	return lo
 }
 
-func (s *byteSet) add(from, to uint64) {
+// with adds a range, as append would.
+func (s byteSet) with(from, to uint64) byteSet {
 	first := s.search(from)
 	end := first
-	for ; end < len(*s) && (*s)[end].from <= to; end++ {
-		from, to = min(from, (*s)[end].from), max(to, (*s)[end].to)
+	for ; end < len(s) && s[end].from <= to; end++ {
+		from, to = min(from, s[end].from), max(to, s[end].to)
 	}
-	*s = slices.Replace(*s, first, end, byteRange{from, to})
+	if end == first {
+		s = append(s, byteRange{})
+		copy(s[first+1:], s[first:])
+	} else if end > first+1 {
+		s = slices.Delete(s, first+1, end)
+	}
+	s[first] = byteRange{from, to}
+	return s
 }
 
 func (s byteSet) has(address uint64) bool {
@@ -48,13 +56,13 @@ func (s byteSet) has(address uint64) bool {
 	return i < len(s) && s[i].from <= address
 }
 
-func (s byteSet) intersects(a Access) bool {
+func (s byteSet) intersects(a *Access) bool {
 	i := s.search(a.Address + 1)
 	return i < len(s) && s[i].from < a.end()
 }
 
 // firstOutside returns the first byte of a that is not in the set, if there is one.
-func (s byteSet) firstOutside(a Access) (address uint64, found bool) {
+func (s byteSet) firstOutside(a *Access) (address uint64, found bool) {
 	i := s.search(a.Address + 1)
 	if i == len(s) || s[i].from > a.Address {
 		return a.Address, a.Size > 0

@@ -46,9 +46,9 @@ func (t *intruder) finish(m *machine) {
 // for a part-word operation one of those is a neighbour.
 func (run *Run) judgeWithIntruder(after *Program, how Rules, trace []Access, variant int) *Failure {
 	var attempts []Access
-	for _, a := range trace {
-		if after.steps[a.step].op == ir.OpCmpXchg {
-			attempts = append(attempts, a)
+	for i := range trace {
+		if after.steps[trace[i].step].op == ir.OpCmpXchg {
+			attempts = append(attempts, trace[i])
 		}
 	}
 	if len(attempts) == 0 {

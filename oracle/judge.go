@@ -1,8 +1,8 @@
 package oracle
 
 import (
+	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -137,9 +137,9 @@ func (m *machine) stopFailure(want *Outcome) *Failure {
 // compareValues checks that got's result and memory refine want's. Code generation deletes
 // a store of undef whatever the bytes held, so with oldBytesStay poison may stand for undef in memory.
 func compareValues(want, got *Outcome, oldBytesStay bool) *Failure {
-	for i, w := range want.Memory {
-		g := got.Memory[i]
-		if slices.Equal(w.Bytes, g.Bytes) && (g.Unknown == nil || slices.Equal(w.Unknown, g.Unknown)) {
+	for i := range want.Memory {
+		w, g := &want.Memory[i], &got.Memory[i]
+		if bytes.Equal(w.Bytes, g.Bytes) && (g.Unknown == nil || bytes.Equal(w.Unknown, g.Unknown)) {
 			continue
 		}
 		for at := range w.Bytes {

@@ -92,6 +92,7 @@ func (b *irBody) incomingOf(phi *ir.Value) reg {
 
 func (b *irBody) instruction(block *ir.Block, v *ir.Value) {
 	dst := b.value(v)
+	b.hasInvariantLoads = b.hasInvariantLoads || v.Has(ir.Invariant)
 	switch v.Op {
 	case ir.OpPhi:
 		b.emit(opMove, dst, b.incomingOf(v))

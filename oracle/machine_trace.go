@@ -17,22 +17,25 @@ func (c *traceCheck) checkMachineTrace() *Failure {
 	}
 	// Any atomic access may rewrite the word that holds it, even a load or a failed cmpxchg.
 	var words byteSet
-	for _, a := range c.want {
-		if a.isAtomic() && !a.isFence() {
-			word := c.blockAround(a, 4)
-			words.add(word.Address, word.end())
+	for i := range c.want {
+		if a := &c.want[i]; a.isAtomic() && !a.isFence() {
+			word := c.blockAround(*a, 4)
+			words = words.with(word.Address, word.end())
 		}
 	}
-	inWord := func(a Access) bool {
+	inWord := func(a *Access) bool {
 		_, outside := words.firstOutside(a)
 		return !outside
 	}
 	if failure := c.checkWrites(c.run.written, inWord); failure != nil {
 		return failure
 	}
+	if len(words) == 0 {
+		return nil // only an atomic access can carry a barrier
+	}
 	c.got = slices.Clone(c.got)
-	for i, a := range c.got {
-		if inWord(a) {
+	for i := range c.got {
+		if inWord(&c.got[i]) {
 			c.got[i].Ordering = ir.Monotonic
 		}
 	}
@@ -54,9 +57,10 @@ func (c *traceCheck) blockAround(a Access, size uint64) Access {
 
 // findVolatiles looks for each native volatile access, in order.
 func (c *traceCheck) findVolatiles() *Failure {
-	counts := func(a Access) bool { return a.Volatile && !a.isAtomic() && c.run.isNative(a) }
+	counts := func(a *Access) bool { return a.Volatile && !a.isAtomic() && c.run.isNative(a) }
 	next := 0
-	for _, want := range c.want {
+	for i := range c.want {
+		want := &c.want[i]
 		if !counts(want) {
 			continue
 		}
@@ -65,25 +69,26 @@ func (c *traceCheck) findVolatiles() *Failure {
 			next += found + 1
 			continue
 		}
-		instead := slices.IndexFunc(c.got[next:], func(a Access) bool { return a.overlaps(want) && a.Write == want.Write })
+		instead := slices.IndexFunc(c.got[next:], func(a Access) bool { return a.overlaps(*want) && a.Write == want.Write })
 		if instead >= 0 {
-			return c.fail(VolatileChanged, "there is a %s where the %s should be", c.got[next+instead], want)
+			return c.fail(VolatileChanged, "there is a %s where the %s should be", c.got[next+instead], *want)
 		}
-		return c.fail(VolatileChanged, "the %s is missing, or out of order", want)
+		return c.fail(VolatileChanged, "the %s is missing, or out of order", *want)
 	}
 	return c.findRepeatedVolatile(counts)
 }
 
 // findRepeatedVolatile counts the accesses to bytes that nothing but one kind of volatile access touches.
-func (c *traceCheck) findRepeatedVolatile(counts func(Access) bool) *Failure {
-	for _, want := range c.want {
+func (c *traceCheck) findRepeatedVolatile(counts func(*Access) bool) *Failure {
+	for i := range c.want {
+		want := &c.want[i]
 		if !counts(want) || count(c.got, want.sameShape) <= count(c.want, want.sameShape) {
 			continue
 		}
 		// A neighbour's read or atomic update may take these bytes in too.
-		others := bytesOf(c.want, func(a Access) bool { return !a.isFence() && !counts(a) })
-		if !others.intersects(c.blockAround(want, 8)) {
-			return c.fail(VolatileChanged, "the %s is repeated", want)
+		others := bytesOf(c.want, func(a *Access) bool { return !a.isFence() && !counts(a) })
+		if block := c.blockAround(*want, 8); !others.intersects(&block) {
+			return c.fail(VolatileChanged, "the %s is repeated", *want)
 		}
 	}
 	return nil

@@ -47,9 +47,10 @@ type Access struct {
 	unchanged bool  // an atomic update that wrote back what it read
 }
 
-func (a Access) end() uint64 { return a.Address + uint64(a.Size) }
+// An Access is too large for registers, so its methods and the checks on every run take it by pointer.
+func (a *Access) end() uint64 { return a.Address + uint64(a.Size) }
 
-func (a Access) overlaps(b Access) bool { return a.Address < b.end() && b.Address < a.end() }
+func (a *Access) overlaps(b Access) bool { return a.Address < b.end() && b.Address < a.end() }
 
 // Place names an address by its object, as in "m0+16".
 func (o *Outcome) Place(address uint64) string {

@@ -20,6 +20,8 @@ type Program struct {
 	routines []routine
 	globals  globalTable
 	scratch  scratch
+	// hasInvariantLoads spares most runs a search of their trace.
+	hasInvariantLoads bool
 	// source is set when the program is IR, whose rules for poison, pointers and alignment are the strict ones.
 	source *ir.Func
 	// otherOrders yields the same program with two accesses exchanged, for each pair in

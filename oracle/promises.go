@@ -88,15 +88,15 @@ func (m *machine) keeps(w Word, r reg, attrs *ir.Attrs) bool {
 	})
 }
 
-func (a Access) isInvariant() bool { return a.Instr != nil && a.Instr.Has(ir.Invariant) }
+func (a *Access) isInvariant() bool { return a.Instr != nil && a.Instr.Has(ir.Invariant) }
 
 func (m *machine) checkInvariantLoads() {
-	if !m.strict || !slices.ContainsFunc(m.trace, Access.isInvariant) {
+	if !m.strict || !m.hasInvariantLoads {
 		return
 	}
 	written := bytesOf(m.trace, isWrite)
 	for _, a := range m.trace {
-		if a.isInvariant() && written.intersects(a) {
+		if a.isInvariant() && written.intersects(&a) {
 			m.at = a.step
 			m.undefined("a write to invariant memory")
 		}

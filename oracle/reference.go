@@ -82,6 +82,7 @@ func (r *Reference) Runs() []Run { return r.runs }
 func (p *Program) runOriginal(in ir.Input, brief bool) (Run, *Undecided) {
 	m := newMachine(p, in)
 	defer m.release()
+	m.notesPointers = !brief
 	if m.run(); m.stopped != nil {
 		return Run{}, m.stopped
 	}

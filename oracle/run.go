@@ -24,9 +24,11 @@ type machine struct {
 	strict bool // the program is IR
 	input  ir.Input
 	memory
-	trace    []Access
-	pointers []pointerSeen
-	result   []Word
+	trace  []Access
+	result []Word
+	// pointers is kept only if notesPointers is set: an original's are needed for the audit.
+	pointers      []pointerSeen
+	notesPointers bool
 
 	at       int32 // the current step
 	fuel     int
@@ -145,7 +147,7 @@ func (m *machine) execute(r *routine) reg {
 				m.spoil(s)
 			}
 			m.show(s)
-			if s.dst.typ == ir.Ptr && s.instr != nil && m.against == nil {
+			if s.dst.typ == ir.Ptr && m.notesPointers && s.instr != nil {
 				m.notePointer(s.instr, m.words[s.dst.at])
 			}
 		}

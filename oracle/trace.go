@@ -11,14 +11,14 @@ import (
 // pair ties an atomic access or fence of the original to its counterpart, by their places in the traces.
 type pair struct{ want, got int }
 
-func (a Access) isAtomic() bool { return a.Ordering != ir.NotAtomic }
-func (a Access) isFence() bool  { return !a.Read && !a.Write }
+func (a *Access) isAtomic() bool { return a.Ordering != ir.NotAtomic }
+func (a *Access) isFence() bool  { return !a.Read && !a.Write }
 
-func (a Access) sameShape(b Access) bool {
+func (a *Access) sameShape(b Access) bool {
 	return a.Address == b.Address && a.Size == b.Size && a.Read == b.Read && a.Write == b.Write
 }
 
-func (a Access) contains(b Access) bool { return a.Address <= b.Address && b.end() <= a.end() }
+func (a *Access) contains(b Access) bool { return a.Address <= b.Address && b.end() <= a.end() }
 
 // compareTraces applies the rules for volatile and atomic accesses, barriers and invented writes.
 func (run *Run) compareTraces(got []Access, how Rules) *Failure {
@@ -29,7 +29,7 @@ func (run *Run) compareTraces(got []Access, how Rules) *Failure {
 	}
 	c := traceCheck{run: run, want: want, got: got, how: how}
 	if allSimple(want) && allSimple(got) {
-		return c.checkWrites(run.written, Access.isAtomic)
+		return c.checkWrites(run.written, (*Access).isAtomic)
 	}
 	if failure := c.matchAtomics(); failure != nil {
 		return failure
@@ -38,7 +38,7 @@ func (run *Run) compareTraces(got []Access, how Rules) *Failure {
 		return failure
 	}
 	// An expanded atomic may rewrite the word around it; matchAtomics has accounted for each.
-	if failure := c.checkWrites(run.written, Access.isAtomic); failure != nil {
+	if failure := c.checkWrites(run.written, (*Access).isAtomic); failure != nil {
 		return failure
 	}
 	return c.checkBarriers()
@@ -69,13 +69,14 @@ func (c *traceCheck) fail(rule Rule, format string, accesses ...Access) *Failure
 	return &Failure{Rule: rule, Detail: fmt.Sprintf(format, descriptions...)}
 }
 
-func (c *traceCheck) checkWrites(allowed byteSet, exempt func(Access) bool) *Failure {
-	for _, a := range c.got {
-		if !a.Write || exempt(a) {
+func (c *traceCheck) checkWrites(allowed byteSet, exempt func(*Access) bool) *Failure {
+	for i := range c.got {
+		a := &c.got[i]
+		if !a.Write {
 			continue
 		}
-		if address, found := allowed.firstOutside(a); found {
-			detail := fmt.Sprintf("a %s covers %s, which the program does not write", c.run.Outcome.Describe(a), c.run.Outcome.Place(address))
+		if address, found := allowed.firstOutside(a); found && !exempt(a) {
+			detail := fmt.Sprintf("a %s covers %s, which the program does not write", c.run.Outcome.Describe(*a), c.run.Outcome.Place(address))
 			return &Failure{Rule: InventedWrite, Detail: detail}
 		}
 	}
@@ -84,7 +85,7 @@ func (c *traceCheck) checkWrites(allowed byteSet, exempt func(Access) bool) *Fai
 
 // isNative reports whether the target has one instruction for an access of the original,
 // which a compiler must then use for it if it is volatile.
-func (run *Run) isNative(a Access) bool {
+func (run *Run) isNative(a *Access) bool {
 	s := &run.program.steps[a.step]
 	if s.op != ir.OpLoad && s.op != ir.OpStore || s.instr.AccessType().IsAggregate() {
 		return false
@@ -98,29 +99,29 @@ func (run *Run) isNative(a Access) bool {
 func (c *traceCheck) matchVolatiles() *Failure {
 	var split byteSet // where the original's volatile accesses may come apart
 	if c.how == CompilerOutput {
-		split = bytesOf(c.want, func(a Access) bool { return a.Volatile && !a.isAtomic() && !c.run.isNative(a) })
+		split = bytesOf(c.want, func(a *Access) bool { return a.Volatile && !a.isAtomic() && !c.run.isNative(a) })
 	}
 	// Expanded atomics keep their order by being matched, and matchAtomics saw that they stay volatile.
-	counts := func(a Access) bool {
+	counts := func(a *Access) bool {
 		return a.Volatile && !split.intersects(a) && (c.how == SameAtomics || !a.isAtomic())
 	}
 	next := 0
 	nextWanted := func() bool {
-		for next < len(c.want) && !counts(c.want[next]) {
+		for next < len(c.want) && !counts(&c.want[next]) {
 			next++
 		}
 		return next < len(c.want)
 	}
-	for i, a := range c.got {
-		switch {
+	for i := range c.got {
+		switch a := &c.got[i]; {
 		case !counts(a):
 		case nextWanted() && a.sameShape(c.want[next]):
 			next++
 		case c.isGuess(i):
 		case nextWanted():
-			return c.fail(VolatileChanged, "there is a %s where the %s should be", a, c.want[next])
+			return c.fail(VolatileChanged, "there is a %s where the %s should be", *a, c.want[next])
 		default:
-			return c.fail(VolatileChanged, "a %s is added", a)
+			return c.fail(VolatileChanged, "a %s is added", *a)
 		}
 	}
 	if nextWanted() {

@@ -17,10 +17,8 @@ func (c *traceCheck) matchAtomics() *Failure {
 		return m.failure
 	}
 	j := 0
-	for i, want := range c.want {
-		if !want.isAtomic() {
-			continue
-		}
+	for i := nextAtomic(c.want, 0); i < len(c.want); i = nextAtomic(c.want, i+1) {
+		want := c.want[i]
 		if j = nextAtomic(c.got, j); j == len(c.got) {
 			return c.fail(AtomicChanged, "the %s is missing", want)
 		}

@@ -6,12 +6,12 @@ import (
 	"github.com/memfuzz/memfuzz/ir"
 )
 
-func (a Access) acquires() bool { return a.Ordering.AtLeast(ir.Acquire) && (a.Read || a.isFence()) }
-func (a Access) releases() bool { return a.Ordering.AtLeast(ir.Release) && (a.Write || a.isFence()) }
+func (a *Access) acquires() bool { return a.Ordering.AtLeast(ir.Acquire) && (a.Read || a.isFence()) }
+func (a *Access) releases() bool { return a.Ordering.AtLeast(ir.Release) && (a.Write || a.isFence()) }
 
 // checkBarriers sees that nothing rises above an acquire or sinks below a release.
 func (c *traceCheck) checkBarriers() *Failure {
-	var acquires, releases []pair
+	acquires, releases := make([]pair, 0, 8), make([]pair, 0, 8)
 	for _, p := range c.atomics {
 		if c.want[p.want].acquires() {
 			acquires = append(acquires, p)
@@ -58,15 +58,15 @@ func (c *traceCheck) checkSide(barriers []pair, backward bool) *Failure {
 		i, j, direction, verb = len(c.want)-1, len(c.got)-1, -1, "a %s has moved below the %s"
 		slices.Reverse(barriers)
 	}
-	read := bytesOf(c.want, func(a Access) bool { return a.unshared })
-	written := slices.Clone(read)
+	read := bytesOf(c.want, func(a *Access) bool { return a.unshared })
+	written := append(make(byteSet, 0, 8), read...)
 	for _, barrier := range barriers {
 		for ; i != barrier.want+direction; i += direction {
-			if a := c.want[i]; a.Write {
-				written.add(a.Address, a.end())
-				read.add(a.Address, a.end())
+			if a := &c.want[i]; a.Write {
+				written = written.with(a.Address, a.end())
+				read = read.with(a.Address, a.end())
 			} else if a.Read {
-				read.add(a.Address, a.end())
+				read = read.with(a.Address, a.end())
 			}
 		}
 		beyond := c.got[barrier.got:]
@@ -85,7 +85,7 @@ func (c *traceCheck) checkSide(barriers []pair, backward bool) *Failure {
 // hasCrossed reports whether got[j] touches a byte that want touches only beyond the barrier.
 // An extra read harms nobody, so a read counts only if the byte matters and is not read again.
 func (c *traceCheck) hasCrossed(j int, read, written byteSet, beyond []Access) bool {
-	a := c.got[j]
+	a := &c.got[j]
 	if a.isAtomic() {
 		return false
 	}
