@@ -17,17 +17,22 @@ type location struct {
 
 // locate returns where a load or store starts.
 func (g *graph) locate(n *dag.Node) (at location) {
+	g.locateInto(&at, n)
+	return at
+}
+
+// locateInto fills in a zero location. Copying one that was just written stalls the processor.
+func (g *graph) locateInto(at *location, n *dag.Node) {
 	step, known := n.PreOffset()
 	if !known {
-		return at
+		return
 	}
 	at.base, at.offset = g.peelConstants(n.Operand(dag.Pointer))
 	at.offset += step
 	at.addrSpace = int32(n.Mem.Ptr.AddrSpace)
 	if at.base.Op == ir.OpAdd {
-		g.splitIndex(&at)
+		g.splitIndex(at)
 	}
-	return at
 }
 
 // splitIndex takes apart a base that is a sum.
@@ -108,14 +113,19 @@ type extent struct {
 }
 
 // extentOf takes a load, a store or a lifetime marker.
-func (g *graph) extentOf(n *dag.Node) extent {
-	if n.Kind != dag.Lifetime {
-		return extent{g.locate(n), n, int64(n.Mem.Size)}
+func (g *graph) extentOf(n *dag.Node) *extent {
+	e := &extent{node: n} // on the caller's stack, since this is inlined
+	g.measure(e)
+	return e
+}
+
+func (g *graph) measure(e *extent) {
+	if n := e.node; n.Kind != dag.Lifetime {
+		g.locateInto(&e.location, n)
+		e.size = int64(n.Mem.Size)
+	} else if object := n.Arg(1); object.Kind == dag.StackSlot {
+		e.base, e.size = object, int64(g.Func.Slots[object.Number].Size)
 	}
-	if object := n.Arg(1); object.Kind == dag.StackSlot {
-		return extent{location{base: object}, n, int64(g.Func.Slots[object.Number].Size)}
-	}
-	return extent{node: n}
 }
 
 // contains reports whether outer is known to cover inner, and how far into outer inner starts.

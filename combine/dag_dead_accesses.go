@@ -81,7 +81,7 @@ func (g *graph) removeOverwritten(store *dag.Node) bool {
 		return false
 	}
 	later, overwritten := g.extentOf(store), g.extentOf(earlier.Node)
-	if _, covered := g.contains(&later, &overwritten); !covered {
+	if _, covered := g.contains(later, overwritten); !covered {
 		return false
 	}
 	g.bypass(earlier.Node)
@@ -104,7 +104,7 @@ func (g *graph) removeStoresToDying(end *dag.Node) (changed bool) {
 			paths = append(paths, chain.In())
 		case chain.Kind == dag.Store && chain.IsPlain():
 			stored := g.extentOf(chain.Node)
-			if _, inside := g.contains(&object, &stored); inside {
+			if _, inside := g.contains(object, stored); inside {
 				g.bypass(chain.Node)
 				g.Tidy()
 				changed = true

@@ -11,12 +11,12 @@ func (g *graph) forwardStore(load *dag.Node) bool {
 		return false
 	}
 	loaded := g.extentOf(load)
-	store := g.lastWriter(&loaded)
+	store := g.lastWriter(loaded)
 	if store == nil || !store.IsPlain() || isTruncating(store) && !isScalarInt(store.Operand(dag.Stored).Type()) {
 		return false
 	}
 	stored := g.extentOf(store)
-	offset, covered := g.contains(&stored, &loaded)
+	offset, covered := g.contains(stored, loaded)
 	from, to := store.Mem.Type, load.Mem.Type
 	// The spare bits of a type that is not whole bytes have no defined place.
 	reinterprets := hasByteLanes(from) && hasByteLanes(to) && (stored.size == loaded.size || 8*store.Mem.Size <= maxConstantBits)

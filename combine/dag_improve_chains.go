@@ -42,7 +42,7 @@ func isMovable(n *dag.Node) bool {
 // betterChain returns the least chain that n needs in place of from.
 func (g *graph) betterChain(n *dag.Node, from dag.Value) dag.Value {
 	subject := g.extentOf(n)
-	kept, complete := g.dependencies(&subject, from, make([]dag.Value, 0, 8))
+	kept, complete := g.dependencies(subject, from, make([]dag.Value, 0, 8))
 	if !complete {
 		return from
 	}
@@ -84,7 +84,7 @@ func (g *graph) canPass(subject *extent, n *dag.Node) bool {
 		return true
 	}
 	other := g.extentOf(n)
-	return !g.mustKeepOrder(subject, &other)
+	return !g.mustKeepOrder(subject, other)
 }
 
 func isSimpleLoad(n *dag.Node) bool { return n.Kind == dag.Load && n.Mem.IsSimple() }

@@ -2,6 +2,7 @@ package combine
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/mir"
@@ -16,7 +17,9 @@ func mirMergeStores(f *mir.Func) bool { return mirMergeInBlocks(f, mirPlanConsta
 
 func mirPlanConstantStores(f *mir.Func, accesses []mirAccess) []mirMerge {
 	var merges []mirMerge
-	s := mirRunSearch{f: f, accesses: accesses, taken: make([]bool, len(accesses))}
+	s := mirRunSearches.Get().(*mirRunSearch)
+	defer mirRunSearches.Put(s)
+	s.f, s.accesses, s.taken = f, accesses, append(s.taken[:0], make([]bool, len(accesses))...)
 	for last := len(accesses) - 1; last > 0; last-- {
 		if !s.isCandidate(last) {
 			continue
@@ -39,6 +42,8 @@ type mirRunSearch struct {
 
 	run, crossed []mirAccess
 }
+
+var mirRunSearches = sync.Pool{New: func() any { return new(mirRunSearch) }}
 
 func (s *mirRunSearch) isCandidate(i int) bool {
 	a := &s.accesses[i]

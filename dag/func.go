@@ -58,7 +58,7 @@ type Block struct {
 func (f *Func) addBlock(name string, instrs int) *Block {
 	initialNodes := 2 << bits.Len(uint(instrs+8)*3/4)
 	b := &Block{Func: f, Name: name, nodes: f.storage.nodeLists.Take(initialNodes)[:0], table: f.storage.entries.Take(2 * initialNodes)}
-	b.kinds = f.storage.kinds.Take(initialNodes)[:0]
+	b.kinds, b.touched = f.storage.kinds.Take(initialNodes)[:0], f.storage.nodeLists.Take(initialNodes / 4)[:0]
 	f.Blocks = append(f.Blocks, b)
 	b.intern(b.draft(EntryToken, ir.OpInvalid, ir.Void))
 	return b
@@ -104,7 +104,7 @@ func (b *Block) Sorted() (order []*Node, cyclic *Node) {
 	// The constant capacities keep a small block's tables off the heap.
 	const finished = -1
 	progress := append(make([]int32, 0, 256), make([]int32, len(b.nodes))...)
-	order = make([]*Node, 0, len(b.nodes))
+	order = b.Func.storage.nodeLists.Take(len(b.nodes))[:0]
 	stack := append(make([]*Node, 0, 64), b.root)
 	progress[b.root.id] = 1
 	for len(stack) > 0 {

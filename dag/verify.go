@@ -30,7 +30,7 @@ func (b *Block) verify() (*Node, error) {
 	if cyclic != nil {
 		return cyclic, errors.New("the node depends on itself")
 	}
-	chained := make([]bool, len(b.nodes))
+	chained := append(make([]bool, 0, 256), make([]bool, len(b.nodes))...)
 	chained[b.root.id] = true
 	for i := len(order) - 1; i >= 0; i-- {
 		n := order[i]

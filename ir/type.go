@@ -85,14 +85,26 @@ func Struct(packed bool, fields ...Type) Type {
 	return Type{kind: StructKind, members: intern(members{slices.Clone(fields), len(fields), packed})}
 }
 
-var internedMembers sync.Map // string → *members
+var internedMembers sync.Map // membersKey → *members
+
+// membersKey spells out only the fields after the first, which spares arrays the formatting.
+type membersKey struct {
+	length int
+	packed bool
+	first  Type
+	rest   string
+}
 
 func intern(m members) *members {
-	key := fmt.Appendf(nil, "%d %t", m.length, m.packed)
-	for _, f := range m.fields {
-		key = fmt.Appendf(key, ",%d %d %d %p", f.kind, f.lanes, f.bits, f.members)
+	key := membersKey{length: m.length, packed: m.packed}
+	if len(m.fields) > 0 {
+		var rest []byte
+		for _, f := range m.fields[1:] {
+			rest = fmt.Appendf(rest, ",%d %d %d %p", f.kind, f.lanes, f.bits, f.members)
+		}
+		key.first, key.rest = m.fields[0], string(rest)
 	}
-	shared, _ := internedMembers.LoadOrStore(string(key), &m)
+	shared, _ := internedMembers.LoadOrStore(key, &m)
 	return shared.(*members)
 }
 

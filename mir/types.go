@@ -29,7 +29,11 @@ func FloatType(t ir.Type) ir.Type {
 
 // parts lists the scalars and vectors of an IR type, each of which takes a register.
 func (f *Func) parts(t ir.Type) []lower.Part {
-	parts := lower.AppendParts(nil, f.Target.Layout, t, 0)
+	return f.partsIn(make([]lower.Part, 0, 2), t) // on the caller's stack, since this is inlined
+}
+
+func (f *Func) partsIn(buffer []lower.Part, t ir.Type) []lower.Part {
+	parts := lower.AppendParts(buffer, f.Target.Layout, t, 0)
 	for i := range parts {
 		parts[i].Type = registerType(parts[i].Type)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 )
 
 // Verify checks that f is well formed: every instruction obeys its operand rules, every block ends
@@ -12,12 +13,14 @@ func Verify(f *Func) error {
 	if len(f.Blocks) == 0 {
 		return errors.New("the function has no block")
 	}
-	v := verifier{f: f, defs: make([]position, len(f.regs))}
+	v := verifiers.Get().(*verifier)
+	defer verifiers.Put(v)
+	v.f, v.defs = f, append(v.defs[:0], make([]position, len(f.regs))...)
 	if err := v.each(v.checkForm); err != nil {
 		return err
 	}
-	v.preds = make([][]*Block, len(f.Blocks))
-	v.reached = make([][]bool, len(f.Blocks))
+	v.preds = append(v.preds[:0], make([][]*Block, len(f.Blocks))...)
+	v.reached = append(v.reached[:0], make([][]bool, len(f.Blocks))...)
 	for _, b := range f.Blocks {
 		for _, next := range b.Terminator().Targets {
 			v.preds[next.index] = append(v.preds[next.index], b)
@@ -36,6 +39,8 @@ type verifier struct {
 	// reached[a][b] tells whether a path from the entry gets to b without passing a. Rows are filled on demand.
 	reached [][]bool
 }
+
+var verifiers = sync.Pool{New: func() any { return new(verifier) }}
 
 func (v *verifier) each(check func(*Block, *Instr, position) error) error {
 	for i, b := range v.f.Blocks {

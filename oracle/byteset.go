@@ -12,13 +12,17 @@ func isRead(a *Access) bool  { return a.Read }
 
 // bytesOf returns the bytes touched by those accesses that keep accepts.
 func bytesOf(trace []Access, keep func(*Access) bool) byteSet {
-	set := make(byteSet, 0, 8)
+	return byteSet(nil).withAll(trace, keep)
+}
+
+// withAll is bytesOf for a caller that has a set to add to.
+func (s byteSet) withAll(trace []Access, keep func(*Access) bool) byteSet {
 	for i := range trace {
 		if a := &trace[i]; keep(a) {
-			set = set.with(a.Address, a.end())
+			s = s.with(a.Address, a.end())
 		}
 	}
-	return set
+	return s
 }
 
 // search returns the first range that ends at or after address.

@@ -12,6 +12,7 @@ import (
 func FromDAG(f *dag.Func) (*Program, error) {
 	l, params := newLowering(f.Source, f.Target)
 	b := dagBody{lowering: l, f: f, firstBlock: label(len(l.labels))}
+	b.registers = l.scratch.regs.Take(len(f.Registers))[:0]
 	for _, p := range params {
 		b.registers = l.appendLeaves(b.registers, p)
 	}
@@ -29,7 +30,7 @@ func FromDAG(f *dag.Func) (*Program, error) {
 		l.place(b.firstBlock + label(i))
 		b.lowerBlock(block, &orders.blocks[i])
 	}
-	l.otherOrders = orders.flips
+	l.otherOrders = orders
 	return l.finish()
 }
 

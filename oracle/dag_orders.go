@@ -1,7 +1,6 @@
 package oracle
 
 import (
-	"iter"
 	"slices"
 	"sort"
 
@@ -43,7 +42,8 @@ type exchange struct {
 
 func conflict(a, b *Access) bool {
 	switch {
-	case (a.Write || b.Write) && a.Address < b.Address+uint64(b.Size) && b.Address < a.Address+uint64(a.Size), a.Volatile && b.Volatile:
+	// One comparison, which is seldom true, costs less than two that the processor cannot predict.
+	case max(a.Address, b.Address) < min(a.end(), b.end()) && (a.Write || b.Write), a.Volatile && b.Volatile:
 		return true
 	case a.Ordering|b.Ordering == ir.NotAtomic:
 		return false
@@ -51,9 +51,8 @@ func conflict(a, b *Access) bool {
 	return a.isAtomic() && b.isAtomic() || (a.acquires() || a.releases()) && !b.unshared || (b.acquires() || b.releases()) && !a.unshared
 }
 
-// flips must be given the trace of the program's latest run.
-func (o *dagOrders) flips(trace []Access) iter.Seq[*Program] {
-	var exchanges []exchange
+// exchanges must be given the trace of the program's latest run.
+func (o *dagOrders) exchanges(trace []Access) (exchanges []exchange) {
 	for len(trace) > 0 {
 		block := &o.blocks[sort.Search(len(o.blocks), func(i int) bool { return o.blocks[i].end() > trace[0].step })]
 		// One execution of the block lasts while its steps ascend.
@@ -64,13 +63,7 @@ func (o *dagOrders) flips(trace []Access) iter.Seq[*Program] {
 		exchanges = o.appendExchanges(exchanges, block, trace[:n])
 		trace = trace[n:]
 	}
-	return func(yield func(*Program) bool) {
-		for _, e := range exchanges {
-			if !yield(o.reordered(e)) {
-				return
-			}
-		}
-	}
+	return exchanges
 }
 
 func (o *dagOrders) appendExchanges(exchanges []exchange, block *schedule, trace []Access) []exchange {

@@ -59,8 +59,8 @@ func (run *Run) judge(after *Program, how Rules, variant int) *Failure {
 		}
 	}
 	if after.otherOrders != nil {
-		for reordered := range after.otherOrders(m.trace) {
-			if failure := run.judgeVariant(reordered, how, nil); failure != nil {
+		for _, e := range after.otherOrders.exchanges(m.trace) {
+			if failure := run.judgeVariant(after.otherOrders.reordered(e), how, nil); failure != nil {
 				if failure.Rule.Kind() == WrongCode {
 					failure.Rule = Unordered
 				}

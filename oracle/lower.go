@@ -32,7 +32,7 @@ func newLowering(source *ir.Func, t target.Target) (l *lowering, params []reg) {
 	}
 	entry := l.newLabel()
 	l.place(entry)
-	l.routines = []routine{{entry: entry, params: params}}
+	l.routines = append(l.routines, routine{entry: entry, params: params})
 	return l, params
 }
 
@@ -41,7 +41,7 @@ func startLowering(t target.Target, size int) *lowering {
 	p.scratch.reset()
 	*p = Program{
 		target: t, steps: slices.Grow(p.steps[:0], size+4), words: slices.Grow(p.words[:0], 2*size),
-		args: slices.Grow(p.args[:0], 2*size), scratch: p.scratch,
+		args: slices.Grow(p.args[:0], 2*size), labels: p.labels[:0], routines: p.routines[:0], scratch: p.scratch,
 	}
 	return &lowering{Program: p, layout: t.Layout}
 }

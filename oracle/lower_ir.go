@@ -39,7 +39,7 @@ type irBody struct {
 }
 
 func (b *irBody) lower(fn *ir.Func) {
-	r := routine{entry: b.newLabel(), fn: fn, first: int32(len(b.words)), params: make([]reg, len(fn.Params))}
+	r := routine{entry: b.newLabel(), fn: fn, first: int32(len(b.words)), params: b.scratch.regs.Take(len(fn.Params))}
 	b.place(r.entry)
 	for i, p := range fn.Params {
 		r.params[i] = b.value(p)

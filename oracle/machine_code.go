@@ -67,12 +67,26 @@ func (run *Run) judgeObservation(seen Observation, got *Outcome) *Failure {
 	if failure != nil || !seen.Traced {
 		return failure
 	}
+	c := newTraceCheck(run, seen.Trace, CompilerOutput)
+	defer traceChecks.Put(c)
 	// The trace does not show the stack, nor constants, which a compiler may fold.
-	want := slices.DeleteFunc(slices.Clone(run.Outcome.Trace), func(a Access) bool {
-		return !a.isFence() && !slices.ContainsFunc(got.Memory, func(o Object) bool { return a.Address-o.Address < uint64(len(o.Bytes)) })
-	})
-	c := traceCheck{run: run, want: want, got: seen.Trace, how: CompilerOutput}
+	c.visible = c.visible[:0]
+	for i := range c.want {
+		if a := &c.want[i]; a.isFence() || got.holds(a.Address) {
+			c.visible = append(c.visible, *a)
+		}
+	}
+	c.want = c.visible
 	return c.checkMachineTrace()
+}
+
+func (o *Outcome) holds(address uint64) bool {
+	for i := range o.Memory {
+		if address-o.Memory[i].Address < uint64(len(o.Memory[i].Bytes)) {
+			return true
+		}
+	}
+	return false
 }
 
 // beforeX87Return undoes what the calling convention of 32-bit x86 does to a result:

@@ -41,7 +41,7 @@ type mirBody struct {
 
 // bindRegisters gives every virtual register its words. Arguments, constants and addresses need no step.
 func (b *mirBody) bindRegisters(params []reg) {
-	var arguments, slots []reg
+	arguments, slots := b.scratch.regs.Take(len(params))[:0], b.scratch.regs.Take(len(b.f.Frame))[:0]
 	for _, p := range params {
 		arguments = b.appendLeaves(arguments, p)
 	}

@@ -1,7 +1,6 @@
 package oracle
 
 import (
-	"iter"
 	"sync"
 
 	"github.com/memfuzz/memfuzz/internal/arena"
@@ -24,9 +23,8 @@ type Program struct {
 	hasInvariantLoads bool
 	// source is set when the program is IR, whose rules for poison, pointers and alignment are the strict ones.
 	source *ir.Func
-	// otherOrders yields the same program with two accesses exchanged, for each pair in
-	// the trace that conflicts and that nothing orders. Only a DAG has it.
-	otherOrders func(trace []Access) iter.Seq[*Program]
+	// otherOrders is set when the program is a DAG.
+	otherOrders *dagOrders
 }
 
 // scratch holds what lasts as long as a Program and no longer.
@@ -43,6 +41,7 @@ type scratch struct {
 	objects  arena.Of[Object]
 	bytes    arena.Of[byte]
 	accesses arena.Of[Access]
+	ranges   arena.Of[byteRange]
 }
 
 func (s *scratch) reset() {
@@ -56,6 +55,7 @@ func (s *scratch) reset() {
 	s.objects.Reset()
 	s.bytes.Reset()
 	s.accesses.Reset()
+	s.ranges.Reset()
 }
 
 // keep is Outcome.clone for an outcome that need not outlast the program.

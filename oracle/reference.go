@@ -90,7 +90,9 @@ func (p *Program) runOriginal(in ir.Input, brief bool) (Run, *Undecided) {
 	if brief {
 		m.trace = m.trace[:0]
 	} else {
-		run.pointers, run.written = p.scratch.pointers.Copy(m.pointers), bytesOf(m.trace, isWrite)
+		const usualRanges = 12
+		run.pointers = p.scratch.pointers.Copy(m.pointers)
+		run.written = byteSet(p.scratch.ranges.Take(usualRanges)[:0]).withAll(m.trace, isWrite)
 	}
 	run.Outcome = p.scratch.keep(m.view())
 	return run, nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/memfuzz/memfuzz/ir"
 )
@@ -22,13 +23,13 @@ func (a *Access) contains(b Access) bool { return a.Address <= b.Address && b.en
 
 // compareTraces applies the rules for volatile and atomic accesses, barriers and invented writes.
 func (run *Run) compareTraces(got []Access, how Rules) *Failure {
-	want := run.Outcome.Trace
+	c := newTraceCheck(run, got, how)
+	defer traceChecks.Put(c)
 	if how == CompilerOutput {
 		onStack := func(a Access) bool { return a.stack }
-		want, got = slices.DeleteFunc(slices.Clone(want), onStack), slices.DeleteFunc(slices.Clone(got), onStack)
+		c.want, c.got = slices.DeleteFunc(slices.Clone(c.want), onStack), slices.DeleteFunc(slices.Clone(got), onStack)
 	}
-	c := traceCheck{run: run, want: want, got: got, how: how}
-	if allSimple(want) && allSimple(got) {
+	if allSimple(c.want) && allSimple(c.got) {
 		return c.checkWrites(run.written, (*Access).isAtomic)
 	}
 	if failure := c.matchAtomics(); failure != nil {
@@ -59,6 +60,19 @@ type traceCheck struct {
 	want, got []Access
 	how       Rules
 	atomics   []pair
+
+	// These are kept for their buffers.
+	read, written byteSet
+	visible       []Access
+}
+
+var traceChecks = sync.Pool{New: func() any { return new(traceCheck) }}
+
+// newTraceCheck returns a check to put back into traceChecks.
+func newTraceCheck(run *Run, got []Access, how Rules) *traceCheck {
+	c := traceChecks.Get().(*traceCheck)
+	c.run, c.want, c.got, c.how, c.atomics = run, run.Outcome.Trace, got, how, c.atomics[:0]
+	return c
 }
 
 func (c *traceCheck) fail(rule Rule, format string, accesses ...Access) *Failure {

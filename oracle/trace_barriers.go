@@ -58,15 +58,14 @@ func (c *traceCheck) checkSide(barriers []pair, backward bool) *Failure {
 		i, j, direction, verb = len(c.want)-1, len(c.got)-1, -1, "a %s has moved below the %s"
 		slices.Reverse(barriers)
 	}
-	read := bytesOf(c.want, func(a *Access) bool { return a.unshared })
-	written := append(make(byteSet, 0, 8), read...)
+	c.read = c.read[:0].withAll(c.want, func(a *Access) bool { return a.unshared })
+	c.written = append(c.written[:0], c.read...)
 	for _, barrier := range barriers {
 		for ; i != barrier.want+direction; i += direction {
 			if a := &c.want[i]; a.Write {
-				written = written.with(a.Address, a.end())
-				read = read.with(a.Address, a.end())
+				c.written, c.read = c.written.with(a.Address, a.end()), c.read.with(a.Address, a.end())
 			} else if a.Read {
-				read = read.with(a.Address, a.end())
+				c.read = c.read.with(a.Address, a.end())
 			}
 		}
 		beyond := c.got[barrier.got:]
@@ -74,7 +73,7 @@ func (c *traceCheck) checkSide(barriers []pair, backward bool) *Failure {
 			beyond = c.got[:barrier.got+1]
 		}
 		for ; (barrier.got-j)*direction > 0; j += direction {
-			if c.hasCrossed(j, read, written, beyond) {
+			if c.hasCrossed(j, beyond) {
 				return c.fail(BarrierCrossed, verb, c.got[j], c.want[barrier.want])
 			}
 		}
@@ -84,22 +83,22 @@ func (c *traceCheck) checkSide(barriers []pair, backward bool) *Failure {
 
 // hasCrossed reports whether got[j] touches a byte that want touches only beyond the barrier.
 // An extra read harms nobody, so a read counts only if the byte matters and is not read again.
-func (c *traceCheck) hasCrossed(j int, read, written byteSet, beyond []Access) bool {
+func (c *traceCheck) hasCrossed(j int, beyond []Access) bool {
 	a := &c.got[j]
 	if a.isAtomic() {
 		return false
 	}
 	if a.Write {
-		_, early := written.firstOutside(a)
+		_, early := c.written.firstOutside(a)
 		return early
 	}
-	address, early := read.firstOutside(a)
+	address, early := c.read.firstOutside(a)
 	if !early || c.isGuess(j) {
 		return false
 	}
 	again, wanted := bytesOf(beyond, isRead), bytesOf(c.want, isRead)
 	for ; address < a.end(); address++ {
-		if !read.has(address) && wanted.has(address) && !again.has(address) &&
+		if !c.read.has(address) && wanted.has(address) && !again.has(address) &&
 			(c.how != CompilerOutput || c.run.needsInitial(address)) {
 			return true
 		}
