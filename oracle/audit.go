@@ -21,7 +21,8 @@ func (m *machine) audit(s *step, pointer uint64, n int) {
 	if m.rules == CompilerOutput && whole.stack {
 		return // a real compiler lays the stack out in its own way
 	}
-	c := claimCheck{claim: s.claim, run: m.against, how: m.rules, pointer: pointer, access: whole}
+	var c claimCheck // filled in place, as in record
+	c.claim, c.run, c.how, c.pointer, c.access = s.claim, m.against, m.rules, pointer, whole
 	rule, falsehood := c.check()
 	if falsehood != "" {
 		detail := fmt.Sprintf("the memory operand of the %s claims %s", c.run.Outcome.Describe(*whole), falsehood)

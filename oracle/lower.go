@@ -77,7 +77,9 @@ func (l *lowering) newReg(t ir.Type) reg {
 		n = 0
 	}
 	r := reg{at: int32(len(l.words)), n: int32(n), bits: int32(l.layout.LaneBits(t)), typ: t}
-	l.words = append(l.words, make([]Word, n)...)
+	for range n {
+		l.words = append(l.words, Word{})
+	}
 	return r
 }
 
@@ -192,7 +194,9 @@ func (r reg) wordBits(i int) int {
 
 // emit adds a step that writes dst. The result is for setting the step's other fields at once.
 func (l *lowering) emit(op ir.Op, dst reg, args ...reg) *step {
-	l.args = append(l.args, args...)
+	for _, arg := range args { // too few for a bulk copy to pay
+		l.args = append(l.args, arg)
+	}
 	l.steps = append(l.steps, step{})
 	s := &l.steps[len(l.steps)-1]
 	s.op, s.dst, s.args, s.instr = op, dst, slices.Clip(l.args[len(l.args)-len(args):]), l.instr

@@ -147,7 +147,7 @@ func (m *machine) execute(r *routine) reg {
 				m.spoil(s)
 			}
 			m.show(s)
-			if s.dst.typ == ir.Ptr && m.notesPointers && s.instr != nil {
+			if m.notesPointers && s.dst.typ == ir.Ptr && s.instr != nil {
 				m.notePointer(s.instr, m.words[s.dst.at])
 			}
 		}
