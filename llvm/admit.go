@@ -120,9 +120,13 @@ func (t symbolTable) isFree(name string) bool {
 // a module and a program with the cases before it.
 func (t symbolTable) admit(j *job) {
 	f := j.original
-	alone := len(j.traits.funcs) == 1 && len(j.traits.globals) == 0
-	if alone && t.isFree(f.Name) && f.Linkage == "" && !slices.ContainsFunc(f.Attributes, needsThreadState) {
-		j.fn, j.symbols = f, []string{t.claim(f.Name)}
+	mustChange := func(g *ir.Global) bool { return !t.isFree(g.Name) || withSymbol(g.Linkage) != g.Linkage }
+	if len(j.traits.funcs) == 1 && t.isFree(f.Name) && f.Linkage == "" &&
+		!slices.ContainsFunc(f.Attributes, needsThreadState) && !slices.ContainsFunc(j.traits.globals, mustChange) {
+		j.fn, j.symbols, j.globals = f, []string{t.claim(f.Name)}, j.traits.globals
+		for _, g := range j.globals {
+			t[g.Name] = true
+		}
 		return
 	}
 	j.fn = f.Clone()

@@ -89,7 +89,9 @@ func (b *batch) newJob(c ir.Case) *job {
 		j.skip(reason, detail)
 		return j
 	}
-	b.names.admit(j)
+	if b.names.admit(j); b.focus == Sampled {
+		j.forms = formsOf(j.traits.funcs) // now, while the function is in the processor's cache
+	}
 	return j
 }
 

@@ -223,7 +223,7 @@ func (e *execution) judge(s step, records []byte) {
 		e.pieces = tracer.AppendPieces(e.pieces[:0], records)
 		e.trace = appendAccesses(e.trace[:0], e.pieces, regions, run)
 		seen.Trace = e.trace
-		if s.run == 0 && len(seen.Trace) > 0 {
+		if s.run == 0 {
 			noteRewrites(&s.verdict, run.Outcome.Trace, seen.Trace)
 		}
 	}

@@ -25,7 +25,10 @@ var transforms = []string{"merge-loads", "merge-stores", "narrow-loads", "narrow
 
 // noteRewrites records which transforms fired, and fingerprints the set of rewrites by their direction and width.
 func noteRewrites(v *oracle.Verdict, original, compiled []oracle.Access) {
-	const widths = 8
+	const widths, longestTrace = 8, 500
+	if len(compiled) == 0 || max(len(original), len(compiled)) > longestTrace {
+		return // each access is compared with all the others
+	}
 	var kinds uint64
 	for i := range compiled {
 		a := &compiled[i]
@@ -81,14 +84,14 @@ func meets(a, o *oracle.Access) bool {
 	return (a.Write && o.Write || a.Read && o.Read) && a.Address < end(o) && o.Address < end(a)
 }
 
-// isCovered reports whether the reads or the writes of a trace touch each byte of whole.
+// isCovered reports whether the reads or the writes of a trace touch each of the first 64 bytes of whole.
 func isCovered(whole *oracle.Access, write bool, trace []oracle.Access) bool {
-	for next := whole.Address; next < end(whole); {
-		i := slices.IndexFunc(trace, func(a oracle.Access) bool { return a.Write == write && a.Address <= next && next < end(&a) })
-		if i < 0 {
-			return false
+	missing := ir.Ones(min(whole.Size, 64)).Lo
+	for i := range trace {
+		if a := &trace[i]; a.Write == write && meets(a, whole) {
+			from, to := max(a.Address, whole.Address)-whole.Address, end(a)-whole.Address
+			missing &^= 1<<to - 1<<from
 		}
-		next = end(&trace[i])
 	}
-	return true
+	return missing == 0
 }

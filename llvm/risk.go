@@ -2,6 +2,8 @@ package llvm
 
 import (
 	"context"
+	"maps"
+	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -13,17 +15,19 @@ import (
 // The functions that resemble earlier culprits therefore get a small module of their own.
 
 // A form is an operation with those of its properties that decide whether a backend can handle it.
+// It fills one word, which makes it quick to compare.
 type form struct {
-	op     ir.Op
 	flags  ir.Flags
+	op     ir.Op
 	rmw    ir.RMW
 	atomic bool
-	lane   ir.Type
+	kind   ir.Kind // of a lane
+	width  uint8   // of a lane, in bits
 	class  vectorClass
 }
 
 // anyOddWidth stands for the integers that a backend must widen or split. Each alone is too rare to learn from.
-var anyOddWidth = ir.Int(24)
+const anyOddWidth = 24
 
 type vectorClass uint8
 
@@ -48,7 +52,7 @@ func classOf(t ir.Type) vectorClass {
 
 // formsOf describes each instruction twice, by its flags and by its type, so that one culprit speaks for many.
 func formsOf(funcs []*ir.Func) []form {
-	var forms []form
+	forms := make([]form, 0, 64)
 	for _, f := range funcs {
 		for v := range f.Instrs() {
 			t := v.AccessType()
@@ -57,11 +61,8 @@ func formsOf(funcs []*ir.Func) []form {
 			}
 			flags := v.Flags & (ir.Volatile | ir.NonTemporal | ir.Weak)
 			byFlags, byType := form{op: v.Op, flags: flags, rmw: v.RMW}, form{op: v.Op, atomic: v.Ordering != ir.NotAtomic, class: classOf(t)}
-			switch width := t.LaneBits(); {
-			case width&(width-1) != 0:
-				byType.lane = anyOddWidth
-			case !t.IsAggregate():
-				byType.lane = t.Lane()
+			if byType.kind, byType.width = t.Kind(), uint8(t.LaneBits()); bits.OnesCount(uint(t.LaneBits())) > 1 {
+				byType.width = anyOddWidth
 			}
 			for _, form := range []form{byFlags, byType} {
 				if !slices.Contains(forms, form) {
@@ -70,16 +71,13 @@ func formsOf(funcs []*ir.Func) []form {
 			}
 		}
 	}
-	return forms
+	return slices.Clone(forms)
 }
 
 // compileByRisk is compile for jobs that llc has not seen.
 func (b *batch) compileByRisk(ctx context.Context, jobs []*job) error {
 	if b.focus != Sampled {
 		return b.compile(ctx, jobs) // variants of one failure teach nothing about other programs
-	}
-	for _, j := range jobs {
-		j.forms = formsOf(j.traits.funcs)
 	}
 	risky, rest := b.risks.split(jobs)
 	for _, module := range append(inModules(risky), inModules(rest)...) {
@@ -116,10 +114,21 @@ func (r *risks) split(jobs []*job) (risky, rest []*job) {
 	const oneIn = 40
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	// A rare form is risky until it has proved otherwise, since the generators make known crashes rare.
-	isRisky := func(f form) bool { return (r.counts[f].failed+1)*oneIn > r.counts[f].seen }
+	inHand := map[form]int{}
 	for _, j := range jobs {
-		if slices.ContainsFunc(j.forms, isRisky) {
+		for _, f := range j.forms {
+			inHand[f]++
+		}
+	}
+	// A rare kind of access is risky until it has proved otherwise, since the generators make known crashes rare.
+	maps.DeleteFunc(inHand, func(f form, n int) bool {
+		if count := r.counts[f]; count.failed > 0 {
+			return (count.failed+1)*oneIn <= count.seen
+		}
+		return f.op.IsPure() || r.counts[f].seen+n >= oneIn
+	})
+	for _, j := range jobs {
+		if slices.ContainsFunc(j.forms, func(f form) bool { return inHand[f] > 0 }) {
 			risky = append(risky, j)
 		} else {
 			rest = append(rest, j)
