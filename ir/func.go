@@ -158,7 +158,7 @@ func (u *uses) close() {
 
 func (u *uses) addOperandsOf(f *Func) {
 	for v := range f.Instrs() {
-		if v.Callee != nil {
+		if v.Op == OpCall && v.Callee != nil {
 			u.addFunc(v.Callee)
 		}
 		for _, arg := range v.Args {

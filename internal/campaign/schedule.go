@@ -15,7 +15,7 @@ const (
 	firstBatchBlocks = 8
 	maxBatchBlocks   = 320
 	shortestBatch    = time.Second
-	longestBatch     = 4 * time.Second
+	longestBatch     = 8 * time.Second
 )
 
 // batch is a stretch of one subject's blocks.
