@@ -1,53 +1,92 @@
 package main
 
 import (
-	"encoding/json"
+	"context"
+	"errors"
 	"fmt"
-	"os"
-	"strconv"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/gen"
+	"github.com/memfuzz/memfuzz/internal/campaign"
+	"github.com/memfuzz/memfuzz/internal/triage"
+	"github.com/memfuzz/memfuzz/llvm"
+	"github.com/memfuzz/memfuzz/oracle"
+	"github.com/memfuzz/memfuzz/target"
 )
 
 // yield is what timed runs achieved.
-type yield struct{ checked, failing, causes int }
-
-func (y yield) String() string {
-	return fmt.Sprintf("%d causes in %d programs, %.1f%% of them failing", y.causes, y.checked, 100*float64(y.failing)/float64(max(1, y.checked)))
+type yield struct {
+	programs int
+	fired    int // a transform counts once for each program that it changed
+	kinds    int // of output: distinct sets of rewrites
+	failing  int
+	causes   int
 }
 
-// learning compares timed runs that adapt their mix with runs that do not, on targets with frequent bugs.
+func (y yield) plus(z yield) yield {
+	return yield{y.programs + z.programs, y.fired + z.fired, y.kinds + z.kinds, y.failing + z.failing, y.causes + z.causes}
+}
+
+func (y yield) String() string {
+	return fmt.Sprintf("%d programs, %d transforms fired, %d kinds of output, %d failures of %d causes", y.programs, y.fired, y.kinds, y.failing, y.causes)
+}
+
+// learning compares timed runs that adapt their mix with runs that do not, side by side.
 func (b *bench) learning() (string, error) {
 	var learned, fixed yield
-	for seed, target := range []string{"aarch64-gisel", "mips", "riscv64-v"} {
-		flags := []string{"run", "--json", "--llc", b.llc, "--target", target, "--seed", strconv.Itoa(seed), "--time", b.time.String()}
-		if err := b.addYield(&learned, flags); err != nil {
-			return "", err
+	for _, name := range []string{"x86_64", "aarch64", "aarch64-gisel", "mips", "riscv64-v", "ppc64le"} {
+		var with yield
+		var withErr error
+		ended := inBackground(func() { with, withErr = b.timedRun(name, true) })
+		without, err := b.timedRun(name, false)
+		<-ended
+		if err := errors.Join(withErr, err); err != nil {
+			return "", fmt.Errorf("%s: %w", name, err)
 		}
-		if err := b.addYield(&fixed, append(flags, "--no-learn")); err != nil {
-			return "", err
-		}
+		fmt.Printf("  %-14s %s\n  %-14s %s\n", name, with, "  no learning", without)
+		learned, fixed = learned.plus(with), fixed.plus(without)
 	}
 	return fmt.Sprintf("%s; without learning, %s", learned, fixed), nil
 }
 
-func (b *bench) addYield(sum *yield, flags []string) error {
-	out, err := os.MkdirTemp(b.dir, "out")
+// timedRun is memfuzz run with one job. It calls the campaign itself, since no summary holds the kinds of output.
+func (b *bench) timedRun(name string, learn bool) (y yield, err error) {
+	const inputsPerProgram = 16
+	t, err := target.Named(name)
 	if err != nil {
-		return err
+		return y, err
 	}
-	u, err := run(b.memfuzz, append(flags, "--out", out)...)
+	known, err := corpus.EmbeddedKnown()
 	if err != nil {
-		return err
+		return y, err
 	}
-	var summary struct {
-		Checked  int
-		Findings []struct{ Hits int }
+	compiler, err := llvm.Open(context.Background(), llvm.Options{LLC: b.llc, Flags: t.Flags})
+	if err != nil {
+		return y, err
 	}
-	if err := json.Unmarshal(u.stdout, &summary); err != nil {
-		return err
+	defer compiler.Close()
+	triager := triage.New(triage.Options{Known: known})
+	defer triager.Close()
+
+	kinds := map[uint64]bool{}
+	c := campaign.Campaign{
+		Plan:     campaign.Plan{Configs: []gen.Config{{Target: compiler.Target(), Inputs: inputsPerProgram}}, Seed: b.seed},
+		Subjects: []triage.Subject{compiler}, Time: b.time, Learn: learn, Jobs: 1,
+		Triager: triager, Recorder: campaign.NewRecorder(corpus.Run{}, nil, nil),
+		Observe: func(v oracle.Verdict) {
+			y.fired += len(v.Changed)
+			if v.Failure != nil {
+				y.failing++
+			} else if len(v.Probed) > 0 {
+				kinds[v.Fingerprint] = true
+			}
+		},
 	}
-	sum.checked, sum.causes = sum.checked+summary.Checked, sum.causes+len(summary.Findings)
-	for _, f := range summary.Findings {
-		sum.failing += f.Hits
+	err = c.Run(context.Background())
+	summary := c.Recorder.Summary()
+	for _, message := range summary.Errors {
+		err = errors.Join(err, errors.New(message))
 	}
-	return nil
+	y.programs, y.kinds, y.causes = summary.Programs, len(kinds), len(summary.Findings)
+	return y, err
 }

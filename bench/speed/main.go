@@ -20,6 +20,7 @@ import (
 type bench struct {
 	dir, memfuzz, llc string
 	count             int
+	seed              uint64
 	time              time.Duration
 }
 
@@ -35,7 +36,7 @@ var measures = []measure{
 	{"builtin", "at least 8x bare llc", (*bench).builtIn},
 	{"jobs", "at least 1.8x one job", (*bench).twoJobs},
 	{"memory", "under 300 MB, and level", (*bench).memory},
-	{"learning", "more causes", (*bench).learning},
+	{"learning", "more transforms and kinds of output", (*bench).learning},
 }
 
 func main() {
@@ -44,6 +45,7 @@ func main() {
 	flag.StringVar(&b.llc, "llc", "llc-22", "the llc to compare with; llvm-stress must be named like it")
 	flag.IntVar(&b.count, "count", 20000, "programs in a campaign")
 	flag.DurationVar(&b.time, "time", time.Minute, "the length of each run that measures learning")
+	flag.Uint64Var(&b.seed, "seed", 1, "the seed of the runs that measure learning")
 	only := flag.String("only", "", "measures to take, with commas between (default: all)")
 	flag.Parse()
 	if err := b.takeAll(strings.FieldsFunc(*only, func(r rune) bool { return r == ',' })); err != nil {

@@ -28,6 +28,8 @@ type Campaign struct {
 	Jobs     int
 	Triager  *triage.Triager
 	Recorder *Recorder
+	// Observe, if it is not nil, gets the verdict on each program that is counted. Every job calls it.
+	Observe func(oracle.Verdict)
 
 	schedule *schedule
 	seen     seenSet
@@ -194,6 +196,11 @@ func (c *Campaign) record(b batch, g generated, verdicts []oracle.Verdict, resul
 	// A run of a fixed count must check each of its programs, so it leaves half a batch for --resume.
 	if len(verdicts) == 0 || !whole && c.Plan.Count > 0 {
 		return
+	}
+	if c.Observe != nil {
+		for _, e := range entries {
+			c.Observe(e.verdict)
+		}
 	}
 	if c.Learn {
 		c.learn(b.Subject, g, entries, results)
