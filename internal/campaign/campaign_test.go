@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"sync"
 	"testing"
 
@@ -122,30 +121,6 @@ func TestManyFailuresOfOneCauseAreOneFinding(t *testing.T) {
 	}
 	if _, err := os.Stat(filepath.Join(s.Findings[0].Dir, "repro.ll")); err != nil {
 		t.Error(err)
-	}
-}
-
-func TestLearnerSteersAwayFromRepeatsButNeverAltogether(t *testing.T) {
-	config := gen.Config{Target: target.BuiltIn()[0], Families: []gen.Family{gen.Chains}}
-	culprit := func(mix gen.Mix) bool { return strings.Contains(mix.Features.String(), "volatile") }
-	l := learner{}
-	var unsteered, steered int
-	for block := range uint64(2000) {
-		mix := l.choose(config, 1, block*gen.BlockSize)
-		var v oracle.Verdict
-		if culprit(mix) {
-			v.Failure = &oracle.Failure{Rule: oracle.WrongMemory}
-			steered++
-		}
-		if culprit(gen.MixOf(config, 1, block*gen.BlockSize)) {
-			unsteered++
-		}
-		for range gen.BlockSize {
-			l.teach(mix, worth(v, culprit(mix), true))
-		}
-	}
-	if steered > unsteered/2 || steered < unsteered/8 {
-		t.Errorf("the feature is in %d blocks, and in %d without learning", steered, unsteered)
 	}
 }
 

@@ -11,29 +11,41 @@ import (
 // learner knows, for each family, how much better than average a program does when its mix
 // has a feature. It only ever chooses among mixes that the generator might have drawn, and leaves
 // one block in exploreEvery alone, so no feature dies out.
-type learner map[gen.Family]*weights
+type learner map[gen.Family]*experience
 
-type weights struct {
-	Mean    float32     `json:"mean"`
-	Feature [64]float32 `json:"feature"`
+// experience is what the recent programs of one family were worth.
+type experience struct {
+	Mean float32 `json:"mean"`
+	// Loss is the part of the mean that is due to repeats and skips.
+	Loss float32    `json:"loss"`
+	All  sample     `json:"all"`
+	With [64]sample `json:"with"` // by feature
+}
+
+// sample sums by how much programs beat the mean of their time, which falls as new output gets rare.
+type sample struct {
+	Programs float32 `json:"programs"`
+	Excess   float32 `json:"excess"`
 }
 
 const (
 	exploreEvery = 4
-	candidates   = 4
-	learningRate = 0.004
-	saturated    = -0.1 // a mean worth that takes about one repeat in ten programs
+	candidates   = 8
+	meanSpan     = 200  // programs that the means follow
+	memorySpan   = 8000 // programs after which the samples count half
+	doubt        = 100  // average programs added to each sample, so that a small one says little
+	saturated    = -0.2 // the loss from one repeat in ten programs
 )
 
 // choose returns the most promising of a few mixes for the block that starts at index.
 func (l learner) choose(config gen.Config, seed, index uint64) gen.Mix {
 	best := gen.MixOf(config, seed, index)
-	w, random := l[best.Family], newRandom(^seed, index)
-	if w == nil || random.IntN(exploreEvery) == 0 {
+	e, random := l[best.Family], newRandom(^seed, index)
+	if e == nil || random.IntN(exploreEvery) == 0 {
 		return best
 	}
 	// Families are not rated against each other, unless one keeps repeating a finding.
-	if w.Mean > saturated {
+	if e.Loss > saturated {
 		config.Families = []gen.Family{best.Family}
 	}
 	for range candidates - 1 {
@@ -45,33 +57,54 @@ func (l learner) choose(config gen.Config, seed, index uint64) gen.Mix {
 }
 
 func (l learner) predict(mix gen.Mix) float32 {
-	if w := l[mix.Family]; w != nil {
-		return w.predict(mix.Features)
+	e := l[mix.Family]
+	if e == nil {
+		return 0
 	}
-	return 0
-}
-
-func (w *weights) predict(features gen.Features) float32 {
-	sum := w.Mean
-	for rest := uint64(features); rest != 0; rest &= rest - 1 {
-		sum += w.Feature[bits.TrailingZeros64(rest)]
+	sum := e.Mean
+	for feature, alike := range e.With {
+		if mix.Features&(1<<feature) == 0 {
+			alike = sample{e.All.Programs - alike.Programs, e.All.Excess - alike.Excess}
+		}
+		sum += alike.average() - e.All.average()
 	}
 	return sum
 }
 
-// teach takes one step of gradient descent toward what a program of that mix was worth.
+func (s sample) average() float32 { return s.Excess / (s.Programs + doubt) }
+
+func (s *sample) add(excess float32) { s.Programs, s.Excess = s.Programs+1, s.Excess+excess }
+
+func (s *sample) halve() { s.Programs, s.Excess = s.Programs/2, s.Excess/2 }
+
+// teach notes what a program of that mix was worth.
 func (l learner) teach(mix gen.Mix, worth float32) {
-	w := l[mix.Family]
-	if w == nil {
-		w = &weights{Mean: worth}
-		l[mix.Family] = w
+	e := l[mix.Family]
+	if e == nil {
+		e = &experience{Mean: worth}
+		l[mix.Family] = e
 	}
-	step := learningRate * (worth - w.predict(mix.Features))
-	w.Mean += 4 * step
+	excess := worth - e.Mean
+	e.All.add(excess)
 	for rest := uint64(mix.Features); rest != 0; rest &= rest - 1 {
-		w.Feature[bits.TrailingZeros64(rest)] += step
+		e.With[bits.TrailingZeros64(rest)].add(excess)
+	}
+	var loss float32
+	if worth <= skipWorth {
+		loss = worth
+	}
+	span := min(e.All.Programs, meanSpan)
+	e.Mean, e.Loss = e.Mean+excess/span, e.Loss+(loss-e.Loss)/span
+	if e.All.Programs >= memorySpan {
+		e.All.halve()
+		for feature := range e.With {
+			e.With[feature].halve()
+		}
 	}
 }
+
+// skipWorth is less than that of any program that passes.
+const skipWorth = -1
 
 // worth rates what came of a program. One that repeats a finding hides whatever else it would have
 // shown and takes time to triage; one that crashes or hangs llc costs a restart too.
@@ -86,12 +119,13 @@ func worth(v oracle.Verdict, repeat, novel bool) float32 {
 	case v.Failure != nil:
 		return 4
 	case v.Skip != "":
-		return -1
+		return skipWorth
 	}
 	var score float32
 	if novel {
 		score++
 	}
+	// Centred, so that a program does not gain merely by having been traced.
 	if len(v.Probed) > 0 {
 		score += float32(len(v.Changed))/float32(len(v.Probed)) - 0.5
 	}
