@@ -49,7 +49,8 @@ func (b *bench) learning() (string, error) {
 	return fmt.Sprintf("%s; without learning, %s", learned, fixed), nil
 }
 
-// timedRun is memfuzz run with one job. It calls the campaign itself, since no summary holds the kinds of output.
+// timedRun is memfuzz run --jobs 1 --no-reduce: one slow reduction can take a third of a minute, which
+// would drown the effect. It calls the campaign itself, since no summary holds the kinds of output.
 func (b *bench) timedRun(name string, learn bool) (y yield, err error) {
 	const inputsPerProgram = 16
 	t, err := target.Named(name)
@@ -65,7 +66,7 @@ func (b *bench) timedRun(name string, learn bool) (y yield, err error) {
 		return y, err
 	}
 	defer compiler.Close()
-	triager := triage.New(triage.Options{Known: known})
+	triager := triage.New(triage.Options{Known: known, NoReduce: true})
 	defer triager.Close()
 
 	kinds := map[uint64]bool{}
