@@ -194,7 +194,7 @@ func (r reg) wordBits(i int) int {
 
 // emit adds a step that writes dst. The result is for setting the step's other fields at once.
 func (l *lowering) emit(op ir.Op, dst reg, args ...reg) *step {
-	for _, arg := range args { // too few for a bulk copy to pay
+	for _, arg := range args { //nolint:staticcheck // There are too few for a bulk copy to pay.
 		l.args = append(l.args, arg)
 	}
 	l.steps = append(l.steps, step{})

@@ -152,7 +152,7 @@ var dagCombineFaults = []fault{
 		replace(dagForward, "g.placeOf(offset, load.Mem.Size, store.Mem.Size)", "offset"),
 	}},
 	{"F33", "forwarding accepts a store that covers only part of the load", []mutant{
-		replace(dagForward, "g.contains(&stored, &loaded)", "g.contains(&stored, &extent{loaded.location, load, 1})"),
+		replace(dagForward, "g.contains(stored, loaded)", "g.contains(stored, &extent{loaded.location, load, 1})"),
 	}},
 	{"F34", "forwarding zero-extends for a sign-extending load", []mutant{
 		replace(dagForward, "extend = ir.OpSExt", ""),
@@ -162,7 +162,7 @@ var dagCombineFaults = []fault{
 		replace(dagForward, "!load.IsPlain() ||", "load.Mem.IsAtomic() ||"),
 	}},
 	{"F36", "an earlier store is deleted on mere overlap", []mutant{
-		before(dagDead, "if _, covered := g.contains(&later, &overwritten)", "overwritten.size = 1"),
+		before(dagDead, "if _, covered := g.contains(later, overwritten)", "overwritten.size = 1"),
 	}},
 	{"F37", "an overwritten store is deleted although a load hangs on it", []mutant{
 		before(dagDead, "// Another user might read the bytes first.", "if earlier.Kind == dag.Load { earlier = earlier.In() }"),
