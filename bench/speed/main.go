@@ -43,7 +43,7 @@ func main() {
 	log.SetFlags(0)
 	b := new(bench)
 	flag.StringVar(&b.llc, "llc", "llc-22", "the llc to compare with; llvm-stress must be named like it")
-	flag.IntVar(&b.count, "count", 20000, "programs in a campaign")
+	flag.IntVar(&b.count, "count", 20000, "programs in a campaign; some measures take a multiple")
 	flag.DurationVar(&b.time, "time", time.Minute, "the length of each run that measures learning")
 	flag.Uint64Var(&b.seed, "seed", 1, "the seed of the runs that measure learning")
 	only := flag.String("only", "", "measures to take, with commas between (default: all)")

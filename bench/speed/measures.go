@@ -61,12 +61,14 @@ func each(cpu time.Duration, n int) time.Duration {
 	return (cpu / time.Duration(max(1, n))).Round(time.Microsecond)
 }
 
-// overhead gives bare llc each module while the campaign goes on.
+// overhead gives bare llc each module while the campaign goes on. The campaign is a long one, since
+// what it pays only at the start, such as finding out which crashes are common, would weigh on a short one.
 func (b *bench) overhead(target string) (string, error) {
+	count := 3 * b.count
 	kept := filepath.Join(b.dir, target)
 	var whole usage
 	var campaignErr error
-	ended := inBackground(func() { whole, _, campaignErr = b.onLLVM(b.count, target, "--keep-modules", kept) })
+	ended := inBackground(func() { whole, _, campaignErr = b.onLLVM(count, target, "--keep-modules", kept) })
 	var bare, modules, crashes atomic.Int64
 	err := onEveryCore(arrivals(kept, ended), func(module string) error {
 		cpu, crashed, err := b.bareLLC(module)
@@ -79,7 +81,7 @@ func (b *bench) overhead(target string) (string, error) {
 	})
 	<-ended
 	return fmt.Sprintf("%.2fx: %s a program against %s; bare llc crashed partway through %d of %d modules", float64(whole.cpu)/float64(bare.Load()),
-		each(whole.cpu, b.count), each(time.Duration(bare.Load()), b.count), crashes.Load(), modules.Load()), errors.Join(campaignErr, err)
+		each(whole.cpu, count), each(time.Duration(bare.Load()), count), crashes.Load(), modules.Load()), errors.Join(campaignErr, err)
 }
 
 func (b *bench) againstStress() (string, error) {
