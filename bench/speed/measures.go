@@ -153,13 +153,25 @@ func (b *bench) compileSurvivors(cases []ir.Case) (cpu time.Duration, compiled i
 	}
 }
 
+// twoJobs alternates its runs: they cannot go side by side, and the machine's speed drifts.
 func (b *bench) twoJobs() (string, error) {
-	one, _, err := b.onLLVM(b.count, "x86_64", "--jobs", "1")
-	if err != nil {
-		return "", err
+	const pairs = 5
+	var allOne, allTwo time.Duration
+	var ratios []float64
+	for range pairs {
+		one, _, err := b.onLLVM(b.count, "x86_64", "--jobs", "1")
+		if err != nil {
+			return "", err
+		}
+		two, _, err := b.onLLVM(b.count, "x86_64", "--jobs", "2")
+		if err != nil {
+			return "", err
+		}
+		allOne, allTwo = allOne+one.clock, allTwo+two.clock
+		ratios = append(ratios, float64(one.clock)/float64(two.clock))
 	}
-	two, _, err := b.onLLVM(b.count, "x86_64", "--jobs", "2")
-	return fmt.Sprintf("%.2fx by the clock: %.1fs against %.1fs", float64(one.clock)/float64(two.clock), two.clock.Seconds(), one.clock.Seconds()), err
+	return fmt.Sprintf("%.2fx by the clock: %.1fs against %.1fs over %d pairs of runs, which gave %.2fx to %.2fx",
+		float64(allOne)/float64(allTwo), allTwo.Seconds(), allOne.Seconds(), pairs, slices.Min(ratios), slices.Max(ratios)), nil
 }
 
 func (b *bench) memory() (string, error) {
