@@ -73,6 +73,8 @@ type job struct {
 	caller    *caller
 	entry     *driver.Entry
 	verdict   oracle.Verdict
+
+	untraceable bool // its code has an instruction whose accesses the emulator does not report
 }
 
 func (c *Compiler) newBatch() *batch { return &batch{Compiler: c, names: symbolTable{}} }
@@ -157,6 +159,7 @@ func (b *batch) check(ctx context.Context, jobs []*job) error {
 func (b *batch) run(ctx context.Context, jobs []*job) error {
 	for _, j := range jobs {
 		j.skip(b.cannotRun(j))
+		j.untraceable = b.hasUntraceable(j)
 	}
 	jobs = filter(jobs, (*job).isOpen)
 	if err := b.platform.findCallers(ctx, jobs); err != nil {

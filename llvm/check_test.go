@@ -129,6 +129,65 @@ func TestX87MayQuietAResult(t *testing.T) {
 	expect(t, check(t, c, casesOf(t, c, text, 1)), "pass")
 }
 
+// QEMU hides the first load, which also reads the bytes that the second is widened to.
+func TestAnUntracedLoadIsNotTakenForAMissingOne(t *testing.T) {
+	const text = `; INPUT @f: %p=m0+64 %q=m0+16 %r=m0+32 m0=00*96
+define <3 x float> @f(ptr %p, ptr %q, ptr %r) {
+  %wide = load <16 x i16>, ptr %q, align 2
+  store <16 x i16> %wide, ptr %p, align 2
+  store atomic i8 5, ptr %p release, align 1
+  %odd = load <3 x float>, ptr %r, align 32
+  ret <3 x float> %odd
+}`
+	file, err := ir.Parse("test.ll", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectAllPass(t, open(t, Options{}, aarch64+" -mattr=+sve -aarch64-sve-vector-bits-min=256"), file.Cases)
+}
+
+func TestUntraceableInstructionsAreFound(t *testing.T) {
+	const text = `define void @copy(ptr %p, ptr noalias %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 32, i1 false)
+  %v = load <8 x i32>, ptr %q
+  store volatile <8 x i32> %v, ptr %p
+  ret void
+}
+define void @scalar(ptr %p) {
+  store i32 -757935406, ptr %p
+  ret void
+}`
+	for flags, want := range map[string]bool{
+		aarch64 + " -mattr=+sve -aarch64-sve-vector-bits-min=256": true, "-mtriple=s390x": true, aarch64: false,
+	} {
+		c := open(t, Options{}, flags)
+		b, cases := c.newBatch(), casesOf(t, c, text, 1)
+		jobs := []*job{b.newJob(cases[0]), b.newJob(cases[1])}
+		if err := b.compile(t.Context(), jobs); err != nil {
+			t.Fatal(err)
+		}
+		if copies, scalar := b.hasUntraceable(jobs[0]), b.hasUntraceable(jobs[1]); copies != want || scalar {
+			t.Errorf("%s: got %t and %t, want %t and false", flags, copies, scalar, want)
+		}
+	}
+}
+
+// llc compiles the first two functions correctly, and a call to them wrongly.
+func TestAMiscompiledCallIsNotBlamedOnTheFunction(t *testing.T) {
+	const text = `define <6 x i12> @vector(<6 x i12> %v) {
+  ret <6 x i12> %v
+}
+define { i8, <6 x i12> } @member() {
+  ret { i8, <6 x i12> } { i8 1, <6 x i12> splat (i12 1) }
+}
+define <8 x i12> @unaffected(<8 x i12> %v) {
+  ret <8 x i12> %v
+}`
+	const skip = "its result is wrong, but llc may have miscompiled the call"
+	c := open(t, Options{}, x86)
+	expect(t, check(t, c, casesOf(t, c, text, 4)), skip, skip, "pass")
+}
+
 func TestScalableVectors(t *testing.T) {
 	const text = `define <vscale x 4 x i32> @f(ptr %p, <vscale x 4 x i32> %v, <vscale x 4 x i1> %m) {
   %old = load <vscale x 4 x i32>, ptr %p, align 4

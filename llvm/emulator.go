@@ -1,5 +1,7 @@
 package llvm
 
+import "slices"
+
 const emulatorFault = "meets a known fault of the emulator"
 
 // emulatorFaults lists the instructions that QEMU gets wrong. All have 32 bits.
@@ -30,4 +32,41 @@ func (b *batch) knownEmulatorFault(j *job) (reason, detail string) {
 		}
 	}
 	return "", ""
+}
+
+// hasUntraceable reports whether j's code has an instruction that QEMU carries out
+// directly on the host's memory, which a plugin does not get to see.
+func (b *batch) hasUntraceable(j *job) bool {
+	var scan func(code []byte) bool
+	switch b.target.Arch {
+	case "aarch64":
+		scan = hasSVEAccess
+	case "s390x":
+		scan = hasBlockInstruction
+	default:
+		return false
+	}
+	return slices.ContainsFunc(j.symbols, func(name string) bool { return scan(j.object.bytesOf(name)) })
+}
+
+func hasSVEAccess(code []byte) bool {
+	// Instructions are little-endian whatever the data is.
+	for at := 3; at < len(code); at += 4 {
+		if code[at]&0x9e == 0x84 {
+			return true
+		}
+	}
+	return false
+}
+
+func hasBlockInstruction(code []byte) bool {
+	const mvc, nc, clc, oc, xc = 0xd2, 0xd4, 0xd5, 0xd6, 0xd7
+	lengths := [4]int{2, 4, 4, 6} // by an instruction's first two bits
+	for at := 0; at < len(code); at += lengths[code[at]>>6] {
+		switch code[at] {
+		case mvc, nc, clc, oc, xc:
+			return true
+		}
+	}
+	return false
 }

@@ -222,13 +222,17 @@ func (e *execution) judge(s step, records []byte) {
 	if s.traced {
 		e.pieces = tracer.AppendPieces(e.pieces[:0], records)
 		e.trace = appendAccesses(e.trace[:0], e.pieces, regions, run)
-		seen.Trace = e.trace
+		seen.Trace, seen.Gaps = e.trace, s.untraceable
 		if s.run == 0 {
 			noteRewrites(&s.verdict, run.Outcome.Trace, seen.Trace)
 		}
 	}
-	// Where the host has given the right values, wrong ones are the emulator's.
-	if f := s.reference.JudgeMachine(s.run, seen); f != nil && (!e.tracesOnly || f.Rule.Kind() == oracle.AccessTrace) {
+	switch f := s.reference.JudgeMachine(s.run, seen); {
+	case f == nil:
+	case e.tracesOnly && f.Rule.Kind() != oracle.AccessTrace: // the host has given the right values, so wrong ones are the emulator's
+	case f.Rule == oracle.WrongResult && driver.MayMisread(s.fn.Result):
+		s.skip("its result is wrong, but llc may have miscompiled the call", "it holds a vector whose lanes are not whole bytes")
+	default:
 		s.fail(f)
 	}
 }

@@ -21,6 +21,8 @@ type Observation struct {
 	// It is judged only if Traced is set.
 	Trace  []Access
 	Traced bool
+	// Gaps says that the code has instructions whose accesses Trace may lack.
+	Gaps bool
 }
 
 // JudgeMachine checks what compiled code did on the input of Runs()[run].
@@ -76,7 +78,7 @@ func (run *Run) judgeObservation(seen Observation, got *Outcome) *Failure {
 			c.visible = append(c.visible, *a)
 		}
 	}
-	c.want = c.visible
+	c.want, c.gaps = c.visible, seen.Gaps
 	return c.checkMachineTrace()
 }
 

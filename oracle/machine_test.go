@@ -11,7 +11,7 @@ import (
 )
 
 // observe returns the right values of a run, with a trace written as in "r4@0 w1@8":
-// a read of 4 bytes at the start of the first object, then a write of 1 byte.
+// a read of 4 bytes at the start of the first object, then a write of 1 byte. A "?" is a gap.
 func observe(t *testing.T, run oracle.Run, trace string) oracle.Observation {
 	t.Helper()
 	seen := oracle.Observation{Traced: true}
@@ -22,6 +22,10 @@ func observe(t *testing.T, run oracle.Run, trace string) oracle.Observation {
 		seen.Memory = append(seen.Memory, object.Bytes)
 	}
 	for text := range strings.FieldsSeq(trace) {
+		if text == "?" {
+			seen.Gaps = true
+			continue
+		}
 		a := oracle.Access{Read: text[0] == 'r', Write: text[0] == 'w'}
 		if _, err := fmt.Sscanf(text[1:], "%d@%d", &a.Size, &a.Address); err != nil {
 			t.Fatal(err)
@@ -40,6 +44,7 @@ func TestMachineTraces(t *testing.T) {
 		release  = "store i32 1, ptr %p\nstore atomic i32 1, ptr %q release, align 4\nret i32 0"
 		fenced   = "store i32 1, ptr %p\nfence release\nstore atomic i32 1, ptr %q monotonic, align 4\nret i32 0"
 		acquire  = "%a = load atomic i32, ptr %q acquire, align 4\n%b = load i32, ptr %p\n%c = add i32 %a, %b\nret i32 %c"
+		twice    = "%a = load i32, ptr %p\nstore atomic i32 %a, ptr %q release, align 4\n%b = load i24, ptr %p\n%c = zext i24 %b to i32\nret i32 %c"
 	)
 	tests := []struct {
 		body, trace string
@@ -62,6 +67,10 @@ func TestMachineTraces(t *testing.T) {
 		{fenced, "w4@8 w4@0", oracle.BarrierCrossed},
 		{acquire, "r4@0 r4@8", oracle.BarrierCrossed},
 		{acquire, "r4@0 r4@8 r4@0", ""},
+		{acquire, "? r4@0 r4@8", oracle.BarrierCrossed},
+		{twice, "r4@0 w4@8 r4@0", ""},
+		{twice, "w4@8 r4@0", oracle.BarrierCrossed},
+		{twice, "? w4@8 r4@0", ""},
 	}
 	machine, _ := target.Named("riscv64")
 	for _, test := range tests {

@@ -60,6 +60,7 @@ type traceCheck struct {
 	want, got []Access
 	how       Rules
 	atomics   []pair
+	gaps      bool // got may lack accesses
 
 	// These are kept for their buffers.
 	read, written byteSet
@@ -71,7 +72,7 @@ var traceChecks = sync.Pool{New: func() any { return new(traceCheck) }}
 // newTraceCheck returns a check to put back into traceChecks.
 func newTraceCheck(run *Run, got []Access, how Rules) *traceCheck {
 	c := traceChecks.Get().(*traceCheck)
-	c.run, c.want, c.got, c.how, c.atomics = run, run.Outcome.Trace, got, how, c.atomics[:0]
+	c.run, c.want, c.got, c.how, c.atomics, c.gaps = run, run.Outcome.Trace, got, how, c.atomics[:0], false
 	return c
 }
 

@@ -93,7 +93,8 @@ func (c *traceCheck) hasCrossed(j int, beyond []Access) bool {
 		return early
 	}
 	address, early := c.read.firstOutside(a)
-	if !early || c.isGuess(j) {
+	// Where reads are missing, one of them may be the second read of what a widened load takes in.
+	if !early || c.isGuess(j) || c.gaps && c.read.intersects(a) {
 		return false
 	}
 	again, wanted := bytesOf(beyond, isRead), bytesOf(c.want, isRead)

@@ -78,7 +78,7 @@ func spell(t ir.Type) string {
 
 // Caller returns the definition of a function that calls one of f's signature. It takes the
 // arguments from the mailbox and leaves the result there, in slots of 64 bits. They move a
-// lane at a time and as integers, which any backend gets right.
+// lane at a time and as integers, which leaves a backend little to get wrong; but see MayMisread.
 func Caller(l ir.Layout, name string, f *ir.Func) []byte {
 	c := caller{layout: l}
 	c.text = fmt.Appendf(nil, "define void @%s(%s %%address, i64* %%mailbox) nounwind%s {\n", name, l.IntPtr(), abiAttributes(f))
@@ -99,6 +99,21 @@ func Caller(l ir.Layout, name string, f *ir.Func) []byte {
 		c.store(f.Result, c.define(call))
 	}
 	return append(c.text, "  ret void\n}\n"...)
+}
+
+// MayMisread reports whether a caller cannot be trusted with a result of type t. A result that
+// is too large for registers comes back in memory, and llc, up to LLVM 22 at least, can
+// misplace the lanes of a vector that it loads if they are neither bits nor whole bytes.
+func MayMisread(t ir.Type) bool {
+	if !t.IsAggregate() {
+		return t.IsVector() && t.LaneBits() > 1 && t.LaneBits()%8 != 0
+	}
+	for i := range t.Len() {
+		if MayMisread(t.Member(i)) {
+			return true
+		}
+	}
+	return false
 }
 
 type caller struct {
