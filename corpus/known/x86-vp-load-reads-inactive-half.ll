@@ -6,7 +6,7 @@
 ; Good: none
 ; Rule: fault
 ; Shape: vp.load
-; Varies: masked.store load bool
+; Varies: masked.store load bool vp.store odd-lanes
 
 ; INPUT @f: %p=m0+160 m0=00*168
 define void @f(ptr %p) nounwind {
