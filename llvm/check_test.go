@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/memfuzz/memfuzz/internal/inputs"
+	"github.com/memfuzz/memfuzz/internal/irtest"
 	"github.com/memfuzz/memfuzz/internal/llvmtest"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -139,11 +140,8 @@ define <3 x float> @f(ptr %p, ptr %q, ptr %r) {
   %odd = load <3 x float>, ptr %r, align 32
   ret <3 x float> %odd
 }`
-	file, err := ir.Parse("test.ll", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	expectAllPass(t, open(t, Options{}, aarch64+" -mattr=+sve -aarch64-sve-vector-bits-min=256"), file.Cases)
+	c := open(t, Options{}, aarch64+" -mattr=+sve -aarch64-sve-vector-bits-min=256")
+	expectAllPass(t, c, []ir.Case{irtest.Case(t, text)})
 }
 
 func TestUntraceableInstructionsAreFound(t *testing.T) {

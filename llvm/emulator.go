@@ -50,7 +50,7 @@ func (b *batch) hasUntraceable(j *job) bool {
 }
 
 func hasSVEAccess(code []byte) bool {
-	// Instructions are little-endian whatever the data is.
+	// SVE's loads and stores have a top byte of 1xx0010x. It comes last, even where data is big-endian.
 	for at := 3; at < len(code); at += 4 {
 		if code[at]&0x9e == 0x84 {
 			return true
