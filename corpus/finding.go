@@ -35,6 +35,8 @@ type Finding struct {
 	// Unreduced is the case as it was found; it is empty if nothing was reduced.
 	Reduced   string `json:"reduced"`
 	Unreduced string `json:"unreduced,omitempty"`
+	// Reduction is set if Reduced is not as small as the reducer could have made it.
+	Reduction Reduction `json:"reduction,omitempty"`
 
 	// The rest is evidence about Reduced, each part present where it exists.
 	Expected *Outcome `json:"expected,omitempty"`
@@ -45,6 +47,15 @@ type Finding struct {
 	Before   Graph    `json:"before,omitzero"`
 	After    Graph    `json:"after,omitzero"`
 }
+
+// Reduction says how far the reducer got with a finding. It is empty if the reducer ran to its end.
+type Reduction string
+
+// The ways in which a finding can be left unreduced.
+const (
+	NotReduced    Reduction = "unreduced"    // the reducer was switched off, or never started
+	PartlyReduced Reduction = "half-reduced" // the reducer was stopped before its end
+)
 
 // SubjectClass says what sort of code was under test.
 type SubjectClass string
