@@ -227,7 +227,9 @@ func (e *execution) judge(s step, records []byte) {
 			noteRewrites(&s.verdict, run.Outcome.Trace, seen.Trace)
 		}
 	}
-	switch f := s.reference.JudgeMachine(s.run, seen); {
+	f := s.reference.JudgeMachine(s.run, seen)
+	s.reference.NoteDoubts(&s.verdict)
+	switch {
 	case f == nil:
 	case e.tracesOnly && f.Rule.Kind() != oracle.AccessTrace: // the host has given the right values, so wrong ones are the emulator's
 	case f.Rule == oracle.WrongResult && driver.MayMisread(s.fn.Result):
@@ -239,6 +241,7 @@ func (e *execution) judge(s step, records []byte) {
 
 // judgeDeath blames a step for the end of the program, unless the machine or the driver fell short.
 func (e *execution) judgeDeath(s step, result proc.Result) {
+	defer s.reference.NoteDoubts(&s.verdict)
 	switch {
 	case e.tracesOnly: // the host has run it to its end
 	case result.Exceeded == proc.TimeLimit:

@@ -75,5 +75,6 @@ func (b *batch) judgeStage(j *job, listing *mir.Listing, source *preparedSource,
 		j.leaveUnchecked(stage, "the oracle cannot run it")
 		return nil
 	}
+	defer source.reference.NoteDoubts(&j.verdict)
 	return source.reference.Judge(program, oracle.CompilerOutput)
 }

@@ -3,30 +3,67 @@ package oracle
 import "slices"
 
 // maxAlternatives bounds the search among the outcomes that an original may have.
-// Past it the input is given the benefit of the doubt.
 const maxAlternatives = 1024
+
+// The reasons for which a difference is neither reported nor known to be allowed.
+const (
+	tooManyOutcomes = "an input has too many possible outcomes to compare"
+	mayBeUndefined  = "an input is undefined in one of its possible outcomes"
+)
 
 // allows returns nil if check accepts any outcome that the original may have on run's input,
 // and otherwise the mildest failure that check gave. got is the outcome that check compares with.
-func (run *Run) allows(got *Outcome, check func(*Run) *Failure) *Failure {
+// derailed says that the transformed program faulted, never ended or wrote outside its objects.
+func (run *Run) allows(got *Outcome, derailed bool, check func(*Run) *Failure) *Failure {
 	failure := check(run)
 	if failure == nil || len(run.options) == 0 {
 		return failure
 	}
-	nearest, ok := run.approach(got)
-	if !ok {
+	nearest, defined := run.approach(got)
+	if !defined {
+		run.doubt(mayBeUndefined)
 		return nil
 	}
 	if failure = milder(check(nearest), failure); failure == nil {
 		return nil
 	}
-	ways := 1
-	for _, options := range run.options {
-		if ways *= options; ways > maxAlternatives {
-			return nil
+	doubt := tooManyOutcomes
+	if run.hasFewOutcomes() {
+		var mildest *Failure
+		if mildest, doubt = run.search(nil, check); doubt == "" {
+			return milder(failure, mildest)
 		}
 	}
-	return milder(failure, run.search(nil, check))
+	if doubt == tooManyOutcomes && (derailed || run.failsForAnyFloats(got, failure)) {
+		return failure
+	}
+	run.doubt(doubt)
+	return nil
+}
+
+func (run *Run) hasFewOutcomes() bool {
+	outcomes := 1
+	for _, options := range run.options {
+		if outcomes *= options; outcomes > maxAlternatives {
+			return false
+		}
+	}
+	return true
+}
+
+// failsForAnyFloats reports whether a failure is independent of which NaNs and zeros the original
+// computes. It runs the original with undef in their place, which covers all of them at once.
+// If that run is defined, they decide no branch and no address, and so do not change the trace.
+func (run *Run) failsForAnyFloats(got *Outcome, failure *Failure) bool {
+	blurred := *run
+	blurred.blursFloats = true
+	found, doubt := blurred.search(nil, func(want *Run) *Failure {
+		if failure.Rule.Kind() == AccessTrace && len(want.options) == 0 {
+			return failure
+		}
+		return compareValues(want.Outcome, got, true)
+	})
+	return found != nil && doubt == ""
 }
 
 // milder returns the failure of the lesser kind, a if they are equal, and nil if either is.
@@ -77,17 +114,17 @@ func distance(want, got *Outcome) (n int) {
 }
 
 // search runs the original in every way until check accepts one, and returns the mildest failure.
-// It returns nil too if one of those runs is undefined, or if there are too many.
-func (run *Run) search(second *intruder, check func(*Run) *Failure) (mildest *Failure) {
+// It gives up with a doubt if one of those runs is undefined, or if there are too many.
+func (run *Run) search(second *intruder, check func(*Run) *Failure) (mildest *Failure, doubt string) {
 	var script []int
 	for range maxAlternatives {
 		other, defined := run.rerun(script, second)
 		if !defined {
-			return nil
+			return nil, mayBeUndefined
 		}
 		failure := check(other)
 		if failure == nil {
-			return nil
+			return nil, ""
 		}
 		if mildest == nil {
 			mildest = failure
@@ -95,17 +132,17 @@ func (run *Run) search(second *intruder, check func(*Run) *Failure) (mildest *Fa
 		mildest = milder(mildest, failure)
 		var more bool
 		if script, more = (&choices{script: script, options: other.options}).next(); !more {
-			return mildest
+			return mildest, ""
 		}
 	}
-	return nil
+	return nil, tooManyOutcomes
 }
 
 // rerun runs the original again with other choices, and with a second thread if there is one.
 func (run *Run) rerun(script []int, second *intruder) (other *Run, defined bool) {
 	m := newMachine(run.program, run.Input)
 	defer m.release()
-	m.choices.script, m.notesPointers = script, true
+	m.choices.script, m.choices.blursFloats, m.notesPointers = script, run.blursFloats, true
 	if second != nil {
 		m.intruder = new(*second)
 	}

@@ -6,6 +6,8 @@ type choices struct {
 	script  []int // the options to take at the first points
 	options []int // how many there were at each point that the run met
 	weak    []int // the points at which a weak cmpxchg could fail
+	// blursFloats makes a float that could be one of several undef instead, so that it is no choice.
+	blursFloats bool
 }
 
 func (c *choices) choose(options int) int {

@@ -148,6 +148,8 @@ func (m *machine) minMaxNum(op ir.Op, f format, a, b Word) Word {
 	}
 	x, y := f.decode(a.Bits.Lo), f.decode(b.Bits.Lo)
 	switch {
+	case m.choices.blursFloats && (math.IsNaN(x) || x == y && a != b):
+		return undefWord(f.width())
 	case math.IsNaN(x):
 		signalling := a.Bits.Lo&f.quietBit() == 0 || m.hasLegacyNaNs()
 		if math.IsNaN(y) || signalling && m.choices.choose(2) == 1 {
@@ -169,7 +171,7 @@ func (m *machine) hasLegacyNaNs() bool {
 
 // someNaN is a computed NaN: of either sign, with no payload or that of a NaN operand, quieted or not.
 func (m *machine) someNaN(f format, operands ...uint64) Word {
-	if m.hasLegacyNaNs() {
+	if m.hasLegacyNaNs() || m.choices.blursFloats {
 		return Word{ir.U128(f.infinity()), ir.Ones(f.width()).AndNot(ir.U128(f.infinity()))}
 	}
 	// The likeliest come first, which spares most searches.

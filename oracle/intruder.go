@@ -90,11 +90,11 @@ func (run *Run) judgeIntrusion(after *Program, how Rules, second intruder) *Fail
 	m.run()
 	got := m.view()
 	second.countdown = -1
-	failure := run.search(&second, func(want *Run) *Failure {
+	failure, doubt := run.search(&second, func(want *Run) *Failure {
 		if !want.Outcome.canShare(second.address) {
 			return nil
 		}
-		failure := m.stopFailure(want.Outcome)
+		failure := m.stopFailure(want)
 		if m.stopped == nil {
 			failure = compareValues(want.Outcome, &got, true)
 		}
@@ -103,6 +103,9 @@ func (run *Run) judgeIntrusion(after *Program, how Rules, second intruder) *Fail
 		}
 		return failure
 	})
+	if doubt == tooManyOutcomes {
+		run.doubt(doubt) // a write that makes the original undefined is merely not one that may happen
+	}
 	if failure == nil {
 		return nil
 	}

@@ -93,8 +93,8 @@ func (run *Run) start(after *Program, how Rules, variant int) *machine {
 func (run *Run) finish(m *machine) *Failure {
 	m.run()
 	got := m.view()
-	failure := run.allows(&got, func(want *Run) *Failure {
-		failure := m.stopFailure(want.Outcome)
+	failure := run.allows(&got, m.stopped != nil, func(want *Run) *Failure {
+		failure := m.stopFailure(want)
 		if failure == nil && m.stopped == nil {
 			if failure = compareValues(want.Outcome, &got, !m.strict); failure == nil {
 				failure = want.compareTraces(got.Trace, m.rules)
@@ -116,20 +116,21 @@ func (run *Run) finish(m *machine) *Failure {
 }
 
 // stopFailure returns the failure of a transformed program that did not return. A limit of
-// the oracle's own is none.
-func (m *machine) stopFailure(want *Outcome) *Failure {
+// the oracle's own is none, but a doubt.
+func (m *machine) stopFailure(want *Run) *Failure {
 	if m.stopped == nil {
 		return nil
 	}
-	if m.stopped.Reason == tooLong && len(want.Trace) < maxTrace/100 {
+	if m.stopped.Reason == tooLong && len(want.Outcome.Trace) < maxTrace/100 {
 		return &Failure{Rule: NeverEnds, Detail: "the program never ends"}
 	}
 	what, undefined := strings.CutPrefix(m.stopped.Reason, "undefined: ")
 	if !undefined {
+		want.doubt("the transformed program passes a limit of the oracle's on an input")
 		return nil
 	}
 	if m.stopped.Access != nil {
-		what += ", " + want.Describe(*m.stopped.Access)
+		what += ", " + want.Outcome.Describe(*m.stopped.Access)
 	}
 	return &Failure{Rule: Fault, Detail: "the program is now undefined: " + what}
 }

@@ -40,7 +40,8 @@ func (r *Reference) JudgeMachine(run int, seen Observation) *Failure {
 	if original.brief && !seen.Traced && original.judgeObservation(seen, got) == nil {
 		return nil
 	}
-	failure := original.complete().allows(got, func(want *Run) *Failure {
+	derailed := seen.NeverEnded || seen.Fault != "" || seen.Stray != 0
+	failure := original.complete().allows(got, derailed, func(want *Run) *Failure {
 		failure := want.judgeObservation(seen, got)
 		if failure != nil {
 			failure.Expected = want.Outcome

@@ -25,6 +25,8 @@ type Program struct {
 	source *ir.Func
 	// otherOrders is set when the program is a DAG.
 	otherOrders *dagOrders
+	// doubts lists why verdicts against this program, as an original, were left open.
+	doubts []string
 }
 
 // scratch holds what lasts as long as a Program and no longer.

@@ -29,6 +29,8 @@ type Run struct {
 	pointers []pointerSeen
 	written  byteSet
 	brief    bool // the trace, pointers and written are left out until they are needed
+	// blursFloats is as in choices, for the reruns of this run.
+	blursFloats bool
 }
 
 // NewReference runs a case's function on its inputs, and drops those that prove nothing.

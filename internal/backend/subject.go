@@ -71,6 +71,7 @@ func (s *Subject) check(c ir.Case, v *oracle.Verdict) error {
 			refusals = append(refusals, err)
 		}
 	}
+	reference.NoteDoubts(v)
 	if len(refusals) == len(s.pipelines) {
 		return refusals[0]
 	}

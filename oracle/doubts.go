@@ -1,0 +1,20 @@
+package oracle
+
+import "slices"
+
+// doubt records that something was neither found wrong nor shown to be right.
+func (run *Run) doubt(reason string) {
+	if !slices.Contains(run.program.doubts, reason) {
+		run.program.doubts = append(run.program.doubts, reason)
+	}
+}
+
+// NoteDoubts adds to v.Unchecked, once each, the reasons why Judge or JudgeMachine has returned nil
+// without having shown a program right, such as an original with too many possible outcomes.
+func (r *Reference) NoteDoubts(v *Verdict) {
+	for _, reason := range r.program.doubts {
+		if !slices.Contains(v.Unchecked, reason) {
+			v.Unchecked = append(v.Unchecked, reason)
+		}
+	}
+}
