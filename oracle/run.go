@@ -38,6 +38,7 @@ type machine struct {
 	choices  choices
 	intruder *intruder
 	watcher  func(*ir.Value, []Word) bool
+	onCall   func(*ir.Value)
 	spoiled  *step // its result is inverted, to learn whether anything needs it
 
 	// against is the original's run, if this is a run of a transformed program.
@@ -244,6 +245,9 @@ func (m *machine) call(s *step) {
 	if m.depth++; m.depth > maxCallDepth {
 		m.stop("calls nest too deep")
 		return
+	}
+	if m.onCall != nil {
+		m.onCall(s.instr)
 	}
 	caller, callee := m.routine, &m.routines[s.imm]
 	window := m.words[callee.first:callee.end]

@@ -8,9 +8,16 @@ import "github.com/memfuzz/memfuzz/ir"
 // shown if it has attributes. Only the low 64 bits of a pointer are its address.
 // The watcher can end the run, which then counts as too long.
 func (p *Program) Watch(in ir.Input, watcher func(v *ir.Value, result []Word) (goOn bool)) (*Outcome, error) {
+	return p.WatchCalls(in, watcher, nil)
+}
+
+// WatchCalls is Watch that also shows each call to onCall, before the callee starts.
+func (p *Program) WatchCalls(
+	in ir.Input, watcher func(v *ir.Value, result []Word) (goOn bool), onCall func(call *ir.Value),
+) (*Outcome, error) {
 	m := newMachine(p, in)
 	defer m.release()
-	m.watcher = watcher
+	m.watcher, m.onCall = watcher, onCall
 	if m.run(); m.stopped != nil {
 		return nil, m.stopped
 	}

@@ -175,10 +175,10 @@ func (s *search) best(n int) (inputs []ir.Input) {
 
 func (s *search) run(d *draft) *record {
 	r := newRecord(s.f, d)
-	outcome, err := s.program.Watch(d.Input, func(v *ir.Value, result []oracle.Word) bool {
+	outcome, err := s.program.WatchCalls(d.Input, func(v *ir.Value, result []oracle.Word) bool {
 		r.note(v, result)
 		return len(r.events) < s.patience
-	})
+	}, r.enter)
 	if r.outcome = outcome; err != nil {
 		r.stopped, _ = errors.AsType[*oracle.Undecided](err)
 	}

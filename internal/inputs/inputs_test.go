@@ -87,6 +87,25 @@ func TestReaches(t *testing.T) {
 	}
 }
 
+func TestReachesThroughCalls(t *testing.T) {
+	const leaf = `define i1 @leaf(ptr %p, i32 %x) { %q = load ptr, ptr %p %v = load i32, ptr %q
+		%s = add i32 %v, %x %r = icmp eq i32 %s, 424242 ret i1 %r }
+		define i1 @middle(ptr %p, i32 %x) { %r = call i1 @leaf(ptr %p, i32 %x) ret i1 %r }
+		define i1 @f(ptr %p, ptr %q, i32 %x) {`
+	for name, body := range map[string]string{
+		"a chain":   "%r = call i1 @middle(ptr %p, i32 7)",
+		"two calls": "%r = call i1 @middle(ptr %p, i32 7) %b = call i1 @middle(ptr %q, i32 %x)",
+		"recursion": `%c = icmp eq ptr %q, null br i1 %c, label %z, label %y z: ret i1 false
+			y: %b = call i1 @f(ptr null, ptr null, i32 0) %r = call i1 @middle(ptr %p, i32 7)`,
+	} {
+		c := irtest.Case(t, leaf+body+" ret i1 %r }")
+		isTrue := func(run oracle.Run) bool { return run.Outcome.Result[0] == oracle.Word{Bits: ir.U128(1)} }
+		if !slices.ContainsFunc(runs(t, c, targets()[0], 64), isTrue) {
+			t.Errorf("%s: no input gives true", name)
+		}
+	}
+}
+
 func TestObjectsEndAtTheGuardPageOrHaveMargins(t *testing.T) {
 	c := irtest.Case(t, "define void @f(ptr %p) { %a = getelementptr i8, ptr %p, i32 126 store i56 0, ptr %a, align 1 ret void }")
 	var slacks []uint64

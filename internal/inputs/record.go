@@ -60,7 +60,19 @@ type record struct {
 	lastExit, lastTest *event
 	stored             map[uint64]*event // the value last stored at each address
 	copies             []copied
-	calls              []*ir.Value
+	frames             []frame
+}
+
+// frame is a call that has not returned.
+type frame struct {
+	callee   *ir.Func
+	replaced []replacement
+}
+
+// replacement is the event that a value had before a call gave it another.
+type replacement struct {
+	v   *ir.Value
+	was *event
 }
 
 // copied is a memcpy, or the copy that is made of a byval argument.
@@ -68,6 +80,7 @@ type copied struct{ to, from, size uint64 }
 
 func newRecord(f *ir.Func, d *draft) *record {
 	r := &record{draft: d, latest: make(map[*ir.Value]*event, f.NumValues()), stored: map[uint64]*event{}, cost: f.NumValues()}
+	r.frames = []frame{{callee: f}}
 	for i, param := range f.Params {
 		e := &event{v: param, argument: d.Args[i], isFree: true}
 		for _, bits := range d.Args[i] {
@@ -75,31 +88,12 @@ func newRecord(f *ir.Func, d *draft) *record {
 		}
 		r.latest[param] = e
 	}
-	funcs, _ := f.Uses()
-	for _, fn := range funcs {
-		for v := range fn.Instrs() {
-			if v.Op == ir.OpCall {
-				r.calls = append(r.calls, v)
-			}
-		}
-	}
 	return r
 }
 
-// eventOf returns the latest event of v. A callee's parameter is taken for the argument
-// of a call that could have been made, since the oracle shows a call only when it returns.
+// eventOf returns the latest event of v.
 func (r *record) eventOf(v *ir.Value) *event {
 	e := r.latest[v]
-	if e != nil && (v.Op != ir.OpParam || e.argument != nil) {
-		return e
-	}
-	if v.Op == ir.OpParam {
-		for _, call := range slices.Backward(r.calls) {
-			if i := slices.Index(call.Callee.Params, v); i >= 0 && r.latest[call.Args[i]] != nil {
-				return r.latest[call.Args[i]]
-			}
-		}
-	}
 	if e == nil {
 		e = &event{v: v}
 		if v.Op.IsConstant() {
@@ -107,6 +101,34 @@ func (r *record) eventOf(v *ir.Value) *event {
 		}
 	}
 	return e
+}
+
+// enter makes a callee's parameters stand for the arguments of a call.
+func (r *record) enter(call *ir.Value) {
+	args := r.begin(call).args
+	r.frames = append(r.frames, frame{callee: call.Callee})
+	for i, param := range call.Callee.Params {
+		r.setLatest(param, args[i])
+	}
+}
+
+// leave ends a call. If it was recursive, the caller gets its own values back.
+func (r *record) leave() {
+	ended := r.frames[len(r.frames)-1]
+	r.frames = r.frames[:len(r.frames)-1]
+	if slices.ContainsFunc(r.frames, func(f frame) bool { return f.callee == ended.callee }) {
+		for _, e := range slices.Backward(ended.replaced) {
+			r.latest[e.v] = e.was
+		}
+	}
+}
+
+func (r *record) setLatest(v *ir.Value, e *event) {
+	if was := r.latest[v]; was != nil && len(r.frames) > 1 {
+		current := &r.frames[len(r.frames)-1]
+		current.replaced = append(current.replaced, replacement{v, was})
+	}
+	r.latest[v] = e
 }
 
 // begin returns the event of v with its operands as they are now.
@@ -130,6 +152,9 @@ func (r *record) begin(v *ir.Value) *event {
 
 // note is the oracle's watcher.
 func (r *record) note(v *ir.Value, result []oracle.Word) {
+	if v.Op == ir.OpCall {
+		r.leave()
+	}
 	e := r.begin(v)
 	e.words = slices.Clone(result)
 	r.cost += 1 + len(result)/4
@@ -153,7 +178,8 @@ func (r *record) note(v *ir.Value, result []oracle.Word) {
 			r.firstPoison = e
 		}
 	}
-	r.latest[v], r.events = e, append(r.events, e)
+	r.setLatest(v, e)
+	r.events = append(r.events, e)
 }
 
 func (e *event) makesPoison() bool {
@@ -165,10 +191,9 @@ func (r *record) noteParam(e *event) {
 	given := r.eventOf(e.v)
 	if byVal := e.v.Attrs.ByVal; byVal != ir.Void {
 		r.copies = append(r.copies, copied{e.lane(0).Lo, given.lane(0).Lo, uint64(r.draft.layout.Stride(byVal))})
-		e.argument = []ir.Uint128{} // it stands for the parameter from now on, but is not free
 		return
 	}
-	e.copyOf, e.argument = given, given.argument
+	e.copyOf = given
 }
 
 func (r *record) noteAccess(e *event) {

@@ -172,8 +172,10 @@ func (s *search) repairAccess(r *record, e *event, a oracle.Access) bool {
 		return s.solve(r, pointer, lane, ir.U128(address&^uint64(align-1)))
 	case bytes == nil:
 		return s.grow(d, a.Address, a.Size) || s.deactivate(r, e)
-	case a.Address%uint64(align) != 0:
+	case a.Address%uint64(align) != 0 && (v.Op == ir.OpStridedLoad || v.Op == ir.OpStridedStore):
 		return s.solve(r, e.args[len(e.args)-3], 0, signed((s.rng.IntN(9)-3)*align)) // the stride
+	case len(bytes) == 0 || s.layout.Bits(v.AccessType())%8 == 0 && !v.AccessType().IsAggregate():
+		return false
 	}
 	return s.clearSpareBits(r, pointer, v.AccessType(), bytes)
 }
