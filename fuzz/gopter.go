@@ -14,7 +14,11 @@ import (
 )
 
 // Generator returns a gopter generator of ir.Case values. Its shrinker offers only cases that are valid and defined.
+// It panics if config fails Validate.
 func Generator(config gen.Config) gopter.Gen {
+	if err := config.Validate(); err != nil {
+		panic("fuzz: " + err.Error())
+	}
 	return func(params *gopter.GenParameters) *gopter.GenResult {
 		seed := params.NextUint64()
 		return gopter.NewGenResult(gen.Program(config, gen.MixOf(config, seed, 0), seed, 0), func(value any) gopter.Shrink {
@@ -34,6 +38,9 @@ func pull(candidates iter.Seq[ir.Case]) gopter.Shrink {
 // Property returns the gopter property that s is right on generated programs.
 // When it fails, the result's first label holds the exported finding.
 func Property(s Subject, families ...gen.Family) gopter.Prop {
+	if err := validate(s); err != nil {
+		return prop.ErrorProp(err)
+	}
 	ctx := context.Background()
 	passes := prop.ForAll(func(c ir.Case) (bool, error) {
 		v, err := checkOne(ctx, s, c)

@@ -15,6 +15,9 @@ import (
 // Search checks the first count programs of a seed, from the given families or else from all.
 // If one fails it returns a *Finding, reduced and exported.
 func Search(ctx context.Context, s Subject, seed uint64, count int, families ...gen.Family) error {
+	if err := validate(s); err != nil {
+		return err
+	}
 	const batchSize = 256
 	config := configFor(s, families)
 	checked, lastSkip := false, "no program was generated"
@@ -53,6 +56,9 @@ func Test(tb testing.TB, s Subject, families ...gen.Family) {
 // Pass -fuzzminimizetime=0: memfuzz reduces the program, which works better than cutting the bytes.
 func Fuzz(f *testing.F, s Subject, families ...gen.Family) {
 	f.Helper()
+	if err := validate(s); err != nil {
+		f.Fatal(err)
+	}
 	for _, seed := range fuzzbytes.Seeds(32) {
 		f.Add(seed)
 	}
@@ -67,6 +73,9 @@ func Fuzz(f *testing.F, s Subject, families ...gen.Family) {
 // Check checks one case, such as a rapid property draws from gen.Cases. If it fails, the error is
 // a *Finding, reduced and exported. A case that cannot be judged passes.
 func Check(ctx context.Context, s Subject, c ir.Case) error {
+	if err := validate(s); err != nil {
+		return err
+	}
 	v, err := checkOne(ctx, s, c)
 	if v.Failure != nil {
 		return export(ctx, s, c, v.Failure)
@@ -78,6 +87,9 @@ func Check(ctx context.Context, s Subject, c ir.Case) error {
 // Inputs recorded in the text are tried first. Exported regression tests call it.
 func Replay(tb testing.TB, s Subject, text string) {
 	tb.Helper()
+	if err := validate(s); err != nil {
+		tb.Fatal(err)
+	}
 	file, err := ir.Parse("case", []byte(text))
 	if err != nil {
 		tb.Fatal(err)

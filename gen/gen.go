@@ -11,6 +11,7 @@
 package gen
 
 import (
+	"errors"
 	"strconv"
 
 	"pgregory.net/rapid"
@@ -47,15 +48,32 @@ type Config struct {
 
 const defaultInputs = 4
 
+// Validate returns an error if no program can be made for c. Program, Cases and Mutate panic with it.
+func (c Config) Validate() error {
+	if c.Target.Layout.PtrBits == 0 {
+		return errors.New("the target has no data layout: is it the zero Target that target.Named returns, " +
+			"with an error, for a mistyped name?")
+	}
+	return nil
+}
+
+func (c *Config) mustBeValid() {
+	if err := c.Validate(); err != nil {
+		panic("gen: " + err.Error())
+	}
+}
+
 // Program returns the program that has the given index in the run of that seed. It is named
 // f<index>, and its globals are named after it, so that programs can share a module.
 func Program(cfg Config, mix Mix, seed, index uint64) ir.Case {
+	cfg.mustBeValid()
 	return build(&cfg, mix, seededPlan(hash(hash(seed)+index)), "f"+strconv.FormatUint(index, 10))
 }
 
 // Cases returns a generator of programs named f, each with a mix of its own. It takes fewer
 // than 400 bytes from rapid.MakeFuzz, and zeros give the simplest program.
 func Cases(cfg Config) *rapid.Generator[ir.Case] {
+	cfg.mustBeValid()
 	return rapid.Map(plans, func(p plan) ir.Case {
 		return build(&cfg, rollMix(&cfg, newDice(p.mix, p.salt)), p, "f")
 	})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/memfuzz/memfuzz/ir"
@@ -98,6 +99,23 @@ func TestAnyFeaturesAreAValidMix(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestTheZeroTargetPanicsWithItsLikelyCause(t *testing.T) {
+	for name, call := range map[string]func(){
+		"Program": func() { Program(Config{}, Mix{}, 1, 0) },
+		"Cases":   func() { Cases(Config{}) },
+		"Mutate":  func() { Mutate(Config{}, ir.Case{}, 1) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() {
+				if said := fmt.Sprint(recover()); !strings.Contains(said, "target.Named") {
+					t.Errorf("the panic is %s", said)
+				}
+			}()
+			call()
+		})
 	}
 }
 

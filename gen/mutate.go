@@ -12,6 +12,7 @@ import (
 // expects, so it may be undefined on c's inputs, which it keeps, or on all. If c offers no
 // valid mutant, as when it is not valid itself, Mutate returns c.
 func Mutate(cfg Config, c ir.Case, seed uint64) ir.Case {
+	cfg.mustBeValid()
 	const attempts = 32
 	for attempt := range uint64(attempts) {
 		d := newDice(attempt+1, seed)
