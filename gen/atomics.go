@@ -246,7 +246,7 @@ func (b *builder) barrier() {
 	case n == 2:
 		b.show(b.load(t, b.cell(t)))
 		b.makeAtomic(b.lastAccess())
-	case n == 3 && !b.modest:
+	case n == 3 && !b.avoidFallback:
 		b.rmw(pick(&b.dice, ir.RMWXchg, ir.RMWAdd, ir.RMWOr), b.cell(t), b.constant(t))
 	default:
 		fence := b.emit(ir.OpFence, ir.Void)

@@ -15,8 +15,9 @@ type builder struct {
 	target   *target.Target
 	layout   ir.Layout
 	features Features
-	// modest programs keep to vectors that fill a register, and to basic arithmetic.
-	modest bool
+	// avoidFallback leaves out the operations on which GlobalISel often falls back to SelectionDAG,
+	// which wastes the program. docs/generators.md lists them.
+	avoidFallback bool
 
 	f     *ir.Func
 	block *ir.Block
@@ -52,7 +53,8 @@ func newBuilder(t *target.Target, features Features, f *ir.Func) *builder {
 		code: b.code[:0], accesses: b.accesses[:0], pool: b.pool[:0], results: b.results[:0],
 		deferred: b.deferred[:0],
 	}
-	b.modest = t.Release != 0 && t.GlobalISel() && !b.has(oddLanes)
+	// A mix with odd lanes is likely to fall back anyway, so those mixes get every operation.
+	b.avoidFallback = t.Release != 0 && t.GlobalISel() && !b.has(oddLanes)
 	return b
 }
 

@@ -46,9 +46,9 @@ var hazards = []hazard{
 	{feature: vectors, oneIn: 16, arches: "x86 i386", flags: "-global-isel"},
 }
 
-// unselectable returns the features for which GlobalISel often falls back to the other selector,
+// fallbackFeatures returns the features for which GlobalISel often falls back to SelectionDAG,
 // which wastes the program; with -global-isel-abort=1 it crashes instead.
-func unselectable(t *target.Target) Features {
+func fallbackFeatures(t *target.Target) Features {
 	weak := oddLanes | singleLanes | bfloats | aggregates | vectorAtomics | scalable
 	switch {
 	case t.Arch != "aarch64":
@@ -82,7 +82,7 @@ func (h *hazard) applies(t *target.Target, on Features) bool {
 // withoutHazards mostly takes the hazardous features out of a set.
 func withoutHazards(t *target.Target, on Features, d *dice) Features {
 	if !d.oneIn(fallbackOneIn(t)) {
-		on &^= unselectable(t)
+		on &^= fallbackFeatures(t)
 	}
 	for i := range hazards {
 		if h := &hazards[i]; h.applies(t, on) && !d.oneIn(h.oneIn) {

@@ -82,7 +82,7 @@ func (b *builder) partOf(v *ir.Value) *ir.Value {
 	case 3:
 		return b.shift(ir.OpAShr, b.shift(ir.OpShl, v, width-low-bits), width-bits)
 	case 4:
-		if width%16 == 0 && (width%32 == 0 || !b.modest) {
+		if width%16 == 0 && (width%32 == 0 || !b.avoidFallback) {
 			v = b.emit(ir.OpBSwap, t, v)
 		}
 	}
@@ -93,23 +93,28 @@ func (b *builder) partOf(v *ir.Value) *ir.Value {
 	return part
 }
 
+// bitRun chooses a run of bits within width. Unlike a field it has any length, in bits or in
+// bytes, and lies at either end of the word or anywhere between.
+func (d *dice) bitRun(width int) (low, bits int) {
+	unit := pick(d, 8, 1)
+	units := width / unit
+	length := d.between(1, units-1)
+	spare := units - length
+	return unit * pick(d, 0, spare, spare, d.below(spare+1)), unit * length
+}
+
 // bitUpdate changes some bits of a word in memory.
 func (b *builder) bitUpdate() {
-	const anyBits, endBytes = 1, 2
-	t, style := b.wordType(), b.below(3)
-	if style == endBytes && t.LaneBits() <= 32 && !b.oneIn(4) {
-		t = ir.I64 // a narrower word has few such runs
+	// A wide word can be narrowed in more ways, so take the wider of two.
+	t := b.wordType()
+	if other := b.wordType(); other.LaneBits() > t.LaneBits() {
+		t = other
 	}
 	at, width := b.placeFor(t), t.LaneBits()
 	old := b.load(t, at)
 	low, bits := b.field(width)
-	switch style {
-	case anyBits:
-		bits = b.between(1, min(width, 32))
-		low = pick(&b.dice, width-bits, b.below(width-bits+1))
-	case endBytes: // whole bytes at either end, often a number that no narrower access has
-		bits = min(pick(&b.dice, 24, 24, width-8, 8*b.between(1, 8)), width-8)
-		low = pick(&b.dice, width-bits, width-bits, 0)
+	if !b.oneIn(3) {
+		low, bits = b.bitRun(width)
 	}
 	one := ir.U128(1)
 	changed := pick(&b.dice, one, ir.Ones(bits), b.wideBits().Trunc(bits).Or(one), one.Shl(bits-1).Or(one)).Shl(low)
@@ -230,7 +235,7 @@ func (b *builder) conversion() {
 		v = b.arithmetic(v, b.value(from))
 	}
 	v = b.resize(v, to)
-	if to.LaneBits()%16 == 0 && !b.modest && b.oneIn(6) {
+	if to.LaneBits()%16 == 0 && !b.avoidFallback && b.oneIn(6) {
 		v = b.emit(ir.OpBSwap, to, v)
 	}
 	if b.oneIn(4) {

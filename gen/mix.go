@@ -136,7 +136,7 @@ func rollMix(cfg *Config, d dice) Mix {
 	}
 	// Chains have the most shapes and compile fastest, so they get more turns.
 	family := pick(&d, families...)
-	// GlobalISel has few of the others.
+	// GlobalISel falls back on most programs of the other families, except AArch64's atomics.
 	selectable := family == Atomics && cfg.Target.Arch == "aarch64"
 	if (d.oneIn(3) || !selectable && !d.oneIn(fallbackOneIn(&cfg.Target))) && slices.Contains(families, Chains) {
 		family = Chains

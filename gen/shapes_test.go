@@ -60,7 +60,7 @@ func TestEveryOperationAndOrderingIsGenerated(t *testing.T) {
 
 func TestShapesAreReached(t *testing.T) {
 	var text []byte
-	for c := range programs(llcConfig(t, "aarch64-sve"), 1, 4000) {
+	for c := range programs(llcConfig(t, "aarch64-sve"), 1, 8000) {
 		text = append(text, c.Func.String()...)
 	}
 	for _, shape := range []string{
@@ -69,6 +69,8 @@ func TestShapesAreReached(t *testing.T) {
 		`atomicrmw (volatile )?\w+ ptr %\w+, i128`, `cmpxchg weak`, `syncscope\("singlethread"\)`, `!nontemporal`, `!invariant\.load`,
 		`dso_local alias`, `dso_local constant`, `alloca i8, i\d+ %`, `trunc nuw`, `phi i64`, `call void @f\d+\.g`, `align 64`,
 		`define void @f\d+\(ptr %p\)`, `ptr noalias`, `minsize`,
+		`sub nuw`, `add nsw`, `shl nuw`, `shr exact`, `or disjoint`, `zext nneg`, `icmp samesign`, `llvm\.ct[lt]z`,
+		`shufflevector .*> undef,`, `insertelement <\d+ x (float|double)> undef`,
 	} {
 		if !regexp.MustCompile(shape).Match(text) {
 			t.Errorf("no program matches %s", shape)

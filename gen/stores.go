@@ -89,19 +89,38 @@ func (b *builder) splitValue() {
 	}
 	at, bigEndian := b.somewhere(n, width/8), b.oneIn(2)
 	op := pick(&b.dice, ir.OpLShr, ir.OpLShr, ir.OpAShr)
-	top := whole
-	if b.has(recasts) && b.oneIn(4) {
-		// The top piece then ends in bits that its shift brings in.
-		top = b.emit(ir.OpTrunc, ir.Int((skipped+n)*width-b.between(1, 7)), whole)
+	impostor := -1
+	if b.has(recasts) && b.oneIn(3) {
+		impostor = pick(&b.dice, n-1, n-1, 0, b.below(n))
 	}
 	for _, i := range b.order(n) {
 		k, source := significance(i, n, bigEndian), whole
-		if k == n-1 {
-			source = top
+		low := (skipped + k) * width
+		if k == impostor {
+			source = b.lookalike(whole, low, width)
 		}
-		shifted := b.shift(op, source, (skipped+k)*width)
-		b.store(b.emit(ir.OpTrunc, piece, shifted), at.plus(i*width/8))
+		b.store(b.resize(b.shift(op, source, low), piece), at.plus(i*width/8))
 	}
+}
+
+// lookalike returns a value that is derived from v, but may differ from it in the width bits from
+// low on. A backend that looks through the derivation takes those bits for a piece of v.
+func (b *builder) lookalike(v *ir.Value, low, width int) *ir.Value {
+	t := v.Type
+	endsInPiece := ir.Int(low + b.between(1, width-1))
+	from, bits := b.field(width)
+	someBits := ir.Ones(bits).Shl(low + from)
+	switch b.below(6) {
+	case 0, 1:
+		return b.resize(v, endsInPiece)
+	case 2:
+		return b.resize(b.resize(v, endsInPiece), t)
+	case 3:
+		return b.emit(ir.OpAnd, t, v, b.fromBits(t, someBits.Not()))
+	case 4:
+		return b.emit(pick(&b.dice, ir.OpOr, ir.OpXor, ir.OpAdd), t, v, b.fromBits(t, someBits))
+	}
+	return b.shift(pick(&b.dice, ir.OpLShr, ir.OpAShr, ir.OpShl), v, b.between(1, width-1))
 }
 
 // joinedValue stores a word that was put together from two halves, which a backend may store apart.
@@ -135,7 +154,7 @@ func (b *builder) extractRun() {
 	t := b.vectorType()
 	source, changes := b.computedVector(t), b.oneIn(3)
 	part := t.Lane()
-	if t.Lanes() >= 4 && !b.modest && b.oneIn(4) {
+	if t.Lanes() >= 4 && !b.avoidFallback && b.oneIn(4) {
 		part = ir.Vector(pick(&b.dice, 2, t.Lanes()/2), part)
 	}
 	parts := t.Lanes() / part.Lanes()

@@ -57,7 +57,7 @@ func (b *builder) scalarType() ir.Type {
 func (b *builder) vectorOf(lane ir.Type) ir.Type {
 	size := b.size(lane)
 	lanes := min(max(pick(&b.dice, 16, 16, 16, 16, 8, 8, 8, 4, 32, 32, 64)/ceilPow2(size), 2), 16)
-	if b.modest {
+	if b.avoidFallback {
 		return ir.Vector(max(pick(&b.dice, 16, 8)/ceilPow2(size), 2), lane)
 	}
 	if b.has(oddLanes) && b.oneIn(2) {
@@ -114,10 +114,11 @@ func (b *builder) sameSize(t ir.Type) ir.Type {
 	}
 	bits := b.layout.Bits(t)
 	lane := b.laneType()
+	vectorAllowed := b.has(vectors) && (!b.avoidFallback || bits == 64 || bits == 128)
 	switch laneBits := b.layout.LaneBits(lane); {
 	case laneBits == bits:
 		return lane
-	case b.has(vectors) && bits%laneBits == 0 && !lane.IsPtr() && bits/laneBits <= 32 && (!b.modest || bits == 64 || bits == 128):
+	case vectorAllowed && bits%laneBits == 0 && !lane.IsPtr() && bits/laneBits <= 32:
 		return ir.Vector(bits/laneBits, lane)
 	case bits <= 128:
 		return ir.Int(bits)

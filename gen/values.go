@@ -95,7 +95,7 @@ func (b *builder) word() *ir.Value {
 func (b *builder) variable(t ir.Type) *ir.Value {
 	bits := b.layout.Bits(t)
 	switch {
-	case t.IsVector() && !b.modest && b.oneIn(6):
+	case t.IsVector() && !b.avoidFallback && b.oneIn(6):
 		return b.splat(b.variable(t.Lane()), t)
 	case b.layout.LaneBits(t)%8 == 0 && (bits > 128 || t.IsScalable() || (bits > 64 || t.IsVector()) && !b.oneIn(4) || b.oneIn(8)):
 		return b.load(t, b.placeFor(t))
@@ -172,7 +172,7 @@ func (b *builder) numberBelow(limit int) *ir.Value {
 		return b.indexParameter(limit)
 	}
 	v := b.convert(b.word(), pick(&b.dice, b.layout.IntPtr(), ir.I32))
-	if limit&(limit-1) != 0 && !b.modest {
+	if limit&(limit-1) != 0 && !b.avoidFallback {
 		return b.withConstant(ir.OpUMin, b.withConstant(ir.OpAnd, v, ceilPow2(limit)-1), limit-1)
 	}
 	return b.withConstant(ir.OpAnd, v, ceilPow2(limit+1)/2-1)
@@ -226,7 +226,7 @@ func (b *builder) splat(lane *ir.Value, t ir.Type) *ir.Value {
 func (b *builder) arithmetic(x, y *ir.Value) *ir.Value {
 	op := pick(&b.dice, ir.OpAdd, ir.OpAdd, ir.OpSub, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpXor, ir.OpMul, ir.OpUMin, ir.OpSMax)
 	// A wide product is a library call.
-	if op == ir.OpMul && x.Type.LaneBits() > b.layout.PtrBits || b.modest && (op == ir.OpUMin || op == ir.OpSMax) {
+	if op == ir.OpMul && x.Type.LaneBits() > b.layout.PtrBits || b.avoidFallback && (op == ir.OpUMin || op == ir.OpSMax) {
 		op = ir.OpAdd
 	}
 	if b.oneIn(2) {

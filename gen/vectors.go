@@ -20,7 +20,7 @@ func (b *builder) permute(x, y *ir.Value, lanes int, from func(i int) int) *ir.V
 
 // laneIndex returns the number of one of t's lanes, as a constant or not.
 func (b *builder) laneIndex(t ir.Type) *ir.Value {
-	if b.oneIn(2) && (!b.modest || b.target.Release >= 19) {
+	if b.oneIn(2) && (!b.avoidFallback || b.target.Release >= 19) {
 		return b.numberBelow(t.Lanes())
 	}
 	return b.number(ir.I32, b.below(t.Lanes()))
