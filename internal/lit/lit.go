@@ -3,8 +3,10 @@
 package lit
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/ir"
@@ -17,33 +19,115 @@ type Command struct {
 	Flags, Dropped []string
 }
 
-// Read returns the llc commands of a file's RUN lines. Those with the same flags count as one.
+// Script is what a file's RUN lines ask for.
+type Script struct {
+	// Commands compile the file; Failing are those that are meant to fail, as in "not llc".
+	// Commands with the same flags count as one.
+	Commands, Failing []Command
+	// Notes name the lines that were understood, and are not followed in whole or in part, and say why.
+	Notes []string
+	// Problems name the lines that were not understood.
+	Problems []error
+
+	file *ir.File
+}
+
+// IsEmpty reports whether the file has no RUN line of any kind.
+func (s *Script) IsEmpty() bool {
+	return len(s.Commands)+len(s.Failing)+len(s.Notes)+len(s.Problems) == 0
+}
+
+// Read returns all the llc commands of a file's RUN lines, whether or not they are meant to fail.
 func Read(file *ir.File) ([]Command, error) {
-	lines, err := runLines(file)
+	s := Parse(file)
+	commands := slices.Concat(s.Commands, s.Failing)
+	slices.SortStableFunc(commands, func(a, b Command) int { return a.Line - b.Line })
+	return commands, errors.Join(s.Problems...)
+}
+
+// Parse reads a file's RUN lines. One that is not understood does not affect the others.
+func Parse(file *ir.File) *Script {
+	s := &Script{file: file}
+	lines, misspeltLines, err := runLines(file)
 	if err != nil {
-		return nil, err
+		s.Problems = append(s.Problems, err)
 	}
-	var commands []Command
-	index := map[string]int{}
 	for _, line := range lines {
-		pipeline, err := splitCommands(line.Text)
-		if err != nil && strings.Contains(line.Text, "llc") {
-			return nil, fmt.Errorf("%s:%d: RUN line: %w", file.Name, line.Line, err)
-		}
-		for _, words := range pipeline {
-			args, isLLC := llcArguments(words)
-			if !isLLC {
-				continue
-			}
-			flags, dropped := sanitize(args)
-			key := strings.Join(flags, " ")
-			if _, seen := index[key]; !seen {
-				index[key], commands = len(commands), append(commands, Command{Line: line.Line, Flags: flags})
-			}
-			commands[index[key]].Dropped = append(commands[index[key]].Dropped, dropped...)
+		if err := s.addLine(line); err != nil {
+			s.Problems = append(s.Problems, fmt.Errorf("%s:%d: RUN line: %w", file.Name, line.Line, err))
 		}
 	}
-	return commands, nil
+	for _, line := range misspeltLines {
+		s.note(line, `not run: a RUN line must have "RUN:", in capitals and without a space`)
+	}
+	if s.IsEmpty() && len(lines) > 0 {
+		s.note(lines[0].Line, "not run: no RUN line runs llc")
+	}
+	return s
+}
+
+func (s *Script) note(line int, text string) {
+	text = fmt.Sprintf("%s:%d: %s", s.file.Name, line, text)
+	if !slices.Contains(s.Notes, text) {
+		s.Notes = append(s.Notes, text)
+	}
+}
+
+func (s *Script) addLine(line ir.Comment) error {
+	variants, err := expandConditions(line.Text)
+	if err != nil {
+		return err
+	}
+	var runs []llcRun
+	for _, text := range variants {
+		pipelines, err := splitPipelines(text)
+		if err != nil && strings.Contains(text, "llc") {
+			return err
+		} else if err != nil {
+			s.note(line.Line, "not run: it does not run llc")
+		}
+		for _, p := range pipelines {
+			found, err := p.llcRuns(func(text string) { s.note(line.Line, text) })
+			if err != nil {
+				return err
+			}
+			runs = append(runs, found...)
+		}
+	}
+	// Nothing tells which way a condition goes, so the way that loses the target must not choose the host.
+	conditionalTarget := len(variants) > 1 && slices.ContainsFunc(runs, llcRun.namesTarget)
+	for _, run := range runs {
+		hasTarget := run.namesTarget() || s.file.Triple != ""
+		switch {
+		case conditionalTarget && !hasTarget:
+			s.note(line.Line, "the case of its %if that names no target is not run")
+		case run.madeBy != "" && !hasTarget:
+			s.note(line.Line, "not run: llc compiles the output of "+run.madeBy+", whose target is not known")
+		default:
+			s.addRun(line.Line, run)
+		}
+	}
+	return nil
+}
+
+func (s *Script) addRun(line int, run llcRun) {
+	list := &s.Commands
+	switch {
+	case run.mustFail:
+		list = &s.Failing
+		s.note(line, "not run: llc is meant to fail there")
+	case run.madeBy != "":
+		s.note(line, run.madeBy+" is not run: llc gets the file as it is")
+	}
+	i := slices.IndexFunc(*list, func(c Command) bool { return slices.Equal(c.Flags, run.flags) })
+	if i < 0 {
+		i, *list = len(*list), append(*list, Command{Line: line, Flags: run.flags})
+	}
+	for _, flag := range run.dropped {
+		if c := &(*list)[i]; !slices.Contains(c.Dropped, flag) {
+			c.Dropped = append(c.Dropped, flag)
+		}
+	}
 }
 
 var plainWord = regexp.MustCompile(`^[\w=,.+/:-]+$`)
@@ -58,85 +142,4 @@ func RunLine(flags []string) string {
 		words = append(words, flag)
 	}
 	return strings.Join(append(words, "< %s"), " ")
-}
-
-const (
-	maxLineLength = 64 << 10 // with continuations and substitutions
-	maxLines      = 10_000
-)
-
-var (
-	directive    = regexp.MustCompile(`(?:^|[^\w-])(RUN:|REDEFINE:|DEFINE:|END\.$)(.*)`)
-	substitution = regexp.MustCompile(`%\{[\w:-]+\}`)
-)
-
-// runLines joins continued lines, and applies the file's own substitutions.
-func runLines(file *ir.File) ([]ir.Comment, error) {
-	var lines []ir.Comment
-	var line ir.Comment // Line is 0 unless it is being continued
-	defined := map[string]string{}
-	for _, comment := range file.Comments {
-		match := directive.FindStringSubmatch(comment.Text)
-		if match == nil {
-			continue
-		}
-		if match[1] == "END." {
-			break
-		}
-		if line.Line == 0 {
-			line.Line = comment.Line
-		}
-		text, isContinued := strings.CutSuffix(match[2], `\`)
-		if line.Text += text; !isContinued && match[1] == "RUN:" {
-			line.Text = substitute(line.Text, defined)
-		}
-		switch {
-		case len(line.Text) > maxLineLength || len(lines) == maxLines:
-			return nil, fmt.Errorf("%s:%d: a file may have %d RUN lines of %d bytes", file.Name, line.Line, maxLines, maxLineLength)
-		case isContinued:
-			continue
-		case match[1] == "RUN:":
-			lines = append(lines, line)
-		default:
-			name, value, _ := strings.Cut(line.Text, "=")
-			defined[strings.TrimSpace(name)] = strings.TrimSpace(value)
-		}
-		line = ir.Comment{}
-	}
-	if line.Line != 0 {
-		return nil, fmt.Errorf("%s:%d: this RUN line ends with a backslash, but none continues it", file.Name, line.Line)
-	}
-	return lines, nil
-}
-
-// substitute stops soon after the text has grown too long.
-func substitute(text string, defined map[string]string) string {
-	const deepest = 8
-	size := len(text)
-	for range deepest {
-		text = substitution.ReplaceAllStringFunc(text, func(name string) string {
-			value, ok := defined[name]
-			if !ok || size > 2*deepest*maxLineLength {
-				return name
-			}
-			size += len(value)
-			return value
-		})
-	}
-	return text
-}
-
-var llcName = regexp.MustCompile(`(^%?|/)llc(-\d+)?(\.exe)?$`)
-
-// llcArguments returns what follows the program, if that is llc.
-func llcArguments(words []string) (args []string, isLLC bool) {
-	for i, word := range words {
-		if llcName.MatchString(word) {
-			return words[i+1:], true
-		}
-		if word != "not" && word != "--crash" && word != "env" && word != "!" && !strings.Contains(word, "=") {
-			break
-		}
-	}
-	return nil, false
 }

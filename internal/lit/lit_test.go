@@ -27,7 +27,7 @@ func TestRead(t *testing.T) {
 		{"quotes", `; RUN: llc -mattr='+a,+b' "-mcpu=x" -mtriple=a\rm | grep "a|llc -O3"`, "[-mattr=+a,+b -mcpu=x -mtriple=arm]"},
 		{"redirections", "; RUN: llc -O1 2>&1 >%t -mcpu=a 2> err &>all -O2<%s", "[-O1 -mcpu=a -O2]"},
 		{"wrappers", "; RUN: not --crash llc -O1\n; RUN: env A=b /opt/bin/llc-19 -O2", "[-O1][-O2]"},
-		{"other programs", "; RUN: opt -O3 %s | llc -O1 && echo llc -O2; llcx -O0\n; RUN: echo it's", "[-O1]"},
+		{"other programs", "; RUN: llvm-as < %s | llc -O1 && echo llc -O2; llcx -O0\n; RUN: echo it's", "[-O1]"},
 		{"duplicates", "; RUN: llc -O1 < %s\n; RUN: llc -O2\n; RUN: llc --O1 %s -filetype=obj -o %t.o", "[-O1][-O2]"},
 		{"condition", "; RUN: %if x86 %{ llc -O1 %s %} %else %{ llc -O2 %}", "[-O1][-O2]"},
 		{"substitution", "; DEFINE: %{o} = -O1\n; DEFINE: %{run} = llc %{o}\n; RUN: %{run}\n; REDEFINE: %{o} = -O2\n; RUN: %{run}", "[-O1][-O2]"},
@@ -67,8 +67,8 @@ func TestSanitizeDrops(t *testing.T) {
 		"-stop-after=finalize-isel", "-start-before x", "-run-pass none", "-passes=x", "-version", "-mcpu=help",
 		"-enable-unsafe-fp-math", "-fp-contract=fast", "-unheard-of=../x", "-unheard-of=x.txt", "-mcpu=$(x)", "-mtriple=%triple", "--", "-mtriple",
 	} {
-		flags, dropped := sanitize(append([]string{"-O2"}, strings.Fields(args)...))
-		if !slices.Equal(flags, []string{"-O2"}) || len(dropped) != 1 {
+		flags, dropped, operands := sanitize(append([]string{"-O2"}, strings.Fields(args)...))
+		if !slices.Equal(flags, []string{"-O2"}) || len(dropped)+len(operands) != 1 {
 			t.Errorf("%s: kept %q, dropped %q", args, flags, dropped)
 		}
 	}

@@ -6,19 +6,17 @@ import (
 	"strings"
 )
 
-// sanitize returns those of llc's arguments that only steer code generation, each as one word
-// of the form -name or -name=value, and the others as dropped. The input file and the usual
-// ways to name the output are in neither list.
+// sanitize returns those of llc's options that only steer code generation, each as one word
+// of the form -name or -name=value, and the others as dropped. The usual ways to name the output
+// are in neither list. The operands are the arguments that are no options.
 //
 // llc has thousands of options, and builds add more, so they are refused by kind: by the words
 // in their names, and by any value that could be a path.
-func sanitize(args []string) (flags, dropped []string) {
+func sanitize(args []string) (flags, dropped, operands []string) {
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		if !strings.HasPrefix(arg, "-") || arg == "-" {
-			if arg != "-" && !isScratch(arg) {
-				dropped = append(dropped, arg)
-			}
+			operands = append(operands, arg)
 			continue
 		}
 		name, value, hasValue := strings.Cut(strings.TrimPrefix(arg[1:], "-"), "=")
@@ -41,7 +39,7 @@ func sanitize(args []string) (flags, dropped []string) {
 			dropped = append(dropped, flag)
 		}
 	}
-	return flags, dropped
+	return flags, dropped, operands
 }
 
 // isScratch reports whether lit would replace word by the test file or a temporary one.
@@ -54,6 +52,8 @@ var (
 	optionName  = regexp.MustCompile(`^(O[0-3]|[a-z][a-zA-Z0-9_-]{3,})$`) // one-letter options can be grouped
 	plainValue  = regexp.MustCompile(`^([\w,+*!-]*|\d+\.\d+)$`)
 	targetValue = regexp.MustCompile(`^[\w,.+=-]*$`)
+
+	namesOutput = regexp.MustCompile(`(file|output|dir|directory|path)$`)
 
 	// refusedName matches the options that name files or programs, write reports, stop llc before it
 	// has made an object, or let it break rules that the oracle holds it to.
@@ -70,6 +70,9 @@ func takes(name, next string) bool {
 	}
 	if strings.HasPrefix(next, "-") || next == "%s" || len(name) == 2 && name[0] == 'O' {
 		return false
+	}
+	if strings.HasPrefix(next, "%t") { // may as well be the input, after an option such as -debug
+		return namesOutput.MatchString(name)
 	}
 	return plainValue.MatchString(next) || refusedName.MatchString(name)
 }

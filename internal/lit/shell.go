@@ -5,19 +5,30 @@ import (
 	"strings"
 )
 
-// splitter cuts a line into commands and words as a shell does, but expands nothing.
-type splitter struct {
-	commands [][]string
-	words    []string
-	word     []byte
-	inWord   bool
-	// redirecting tells that the next word names a file, and is no argument.
-	redirecting bool
+// A pipeline is commands that each read the output of the one before.
+type pipeline []shellCommand
+
+// shellCommand is a program with its arguments.
+type shellCommand struct {
+	words []string
+	input string // the file after <
 }
 
-// splitCommands returns the words of each command in line, without redirections.
-func splitCommands(line string) ([][]string, error) {
+// splitter cuts a line into commands and words as a shell does, but expands nothing.
+type splitter struct {
+	pipelines []pipeline
+	pipeline  pipeline
+	command   shellCommand
+	word      []byte
+	inWord    bool
+	// redirection is '<' or '>' if the next word names a file, and is no argument.
+	redirection byte
+}
+
+// splitPipelines returns the pipelines of a line.
+func splitPipelines(line string) ([]pipeline, error) {
 	var s splitter
+	depth := 0 // of subshells
 	for i := 0; i < len(line); i++ {
 		switch c, rest := line[i], line[i+1:]; {
 		case c == '\'' || c == '"':
@@ -31,19 +42,28 @@ func splitCommands(line string) ([][]string, error) {
 			i++
 		case c == ' ' || c == '\t':
 			s.endWord()
-		case c == '<' || c == '>' || c == '&' && (s.redirecting && !s.inWord || strings.HasPrefix(rest, ">")):
-			s.redirect()
+		case c == '<' || c == '>' || c == '&' && (s.redirection != 0 && !s.inWord || strings.HasPrefix(rest, ">")):
+			s.redirect(c)
+		case c == '|' && !strings.HasPrefix(rest, "|"):
+			s.endCommand()
+			if strings.HasPrefix(rest, "&") { // standard error goes into the pipe too
+				i++
+			}
 		case c == '|' || c == '&' || c == ';':
-			s.endCommand()
-		case !s.inWord && c == '%' && (strings.HasPrefix(rest, "{ ") || strings.HasPrefix(rest, "}")): // the body of an %if
-			s.endCommand()
-			i++
+			s.endPipeline()
+		case c == '(' && !s.inWord && len(s.command.words) == 0:
+			depth++
+		case c == ')' && depth > 0:
+			s.endWord()
+			depth--
+		case c == '#' && !s.inWord:
+			i = len(line)
 		default:
 			s.add(c)
 		}
 	}
-	s.endCommand()
-	return s.commands, nil
+	s.endPipeline()
+	return s.pipelines, nil
 }
 
 func (s *splitter) add(c byte) { s.word, s.inWord = append(s.word, c), true }
@@ -63,25 +83,39 @@ func (s *splitter) quoted(quote byte, text string) (length int, closed bool) {
 	return 0, false
 }
 
-func (s *splitter) redirect() {
+func (s *splitter) redirect(operator byte) {
 	if isDescriptor := len(s.word) == 1 && s.word[0]-'0' < 10; isDescriptor {
 		s.word, s.inWord = nil, false
 	}
 	s.endWord()
-	s.redirecting = true
+	s.redirection = operator
 }
 
 func (s *splitter) endWord() {
 	if !s.inWord {
 		return
 	}
-	if !s.redirecting {
-		s.words = append(s.words, string(s.word))
+	switch s.redirection {
+	case 0:
+		s.command.words = append(s.command.words, string(s.word))
+	case '<':
+		s.command.input = string(s.word)
 	}
-	s.word, s.inWord, s.redirecting = nil, false, false
+	s.word, s.inWord, s.redirection = nil, false, 0
 }
 
 func (s *splitter) endCommand() {
 	s.endWord()
-	s.commands, s.words, s.redirecting = append(s.commands, s.words), nil, false
+	if len(s.command.words) > 0 {
+		s.pipeline = append(s.pipeline, s.command)
+	}
+	s.command, s.redirection = shellCommand{}, 0
+}
+
+func (s *splitter) endPipeline() {
+	s.endCommand()
+	if len(s.pipeline) > 0 {
+		s.pipelines = append(s.pipelines, s.pipeline)
+	}
+	s.pipeline = nil
 }
