@@ -12,10 +12,10 @@ usage: ci/nightly.sh [OPTION...]
   --seed N      the same for all shards (the date and time)
   --out DIR     a new folder for the results (under nightly-out)
   --corpus DIR  where the fuzz targets keep their inputs between nights (nightly-corpus)
-  --known DIR   known bugs to use in place of the embedded ones
+  --known DIR   known bugs to use in place of the embedded ones; may be repeated
   --llc PATH    the llc of the campaign (the newest on PATH)
 
-Exit status: 0 all is well; 1 a new finding; 2 a part could not run or failed.
+Exit status: 0 all is well; 1 a new finding; 2 a part could not run, failed or is incomplete.
 END
 }
 
@@ -40,7 +40,7 @@ read_options() {
 		--seed) seed=$2 ;;
 		--out) out=$(absolute "$2") ;;
 		--corpus) corpus=$(absolute "$2") ;;
-		--known) known=$(absolute "$2") ;;
+		--known) known_folders+=("$(absolute "$2")") ;;
 		--llc) if [[ $2 == */* ]]; then llc=$(absolute "$2"); else llc=$2; fi ;;
 		*) fail "unknown option $1; see --help" ;;
 		esac
@@ -60,7 +60,9 @@ check_options() {
 	[[ $shard =~ ^$number/$number$ && ${BASH_REMATCH[1]} -lt ${BASH_REMATCH[2]} ]] || fail "--shard takes I/N with I below N, not '$shard'"
 	index=${BASH_REMATCH[1]} shards=${BASH_REMATCH[2]}
 	[[ $seed =~ ^$number$ ]] || fail "--seed takes a number of up to 18 digits, not '$seed'"
-	[[ -z $known || -d $known ]] || fail "--known: there is no folder $known"
+	for known in "${known_folders[@]}"; do
+		[[ -d $known ]] || fail "--known: there is no folder $known"
+	done
 	out=${out:-$PWD/nightly-out/$seed-$index}
 	# The verdict is about the whole folder, so an earlier night's findings would fail this one.
 	[[ ! -e $out/results.json ]] || fail "$out already holds results; name a new folder"
@@ -72,6 +74,16 @@ build() {
 	trap 'rm -rf "$scratch"' EXIT
 	go build -o "$scratch/" ./cmd/memfuzz ./ci/night "$@" || fail "the tools do not build"
 	PATH=$scratch:$PATH
+}
+
+# The parts take one folder of known bugs, with all that is below it.
+gather_known_bugs() {
+	((${#known_folders[@]} > 1)) || return 0
+	known=$scratch/known-bugs
+	local i
+	for i in "${!known_folders[@]}"; do
+		mkdir -p "$known/$i" && cp -RH "${known_folders[i]}" "$known/$i/" || fail "--known: cannot copy ${known_folders[i]}"
+	done
 }
 
 # part TITLE SECONDS [FLAG...] -- COMMAND... records how a command went. One that takes
@@ -137,13 +149,14 @@ run_fuzz_targets() {
 run_campaign() {
 	local seconds
 	seconds=$(at_least 10 "$(share 95)")
-	part "LLVM campaign" "$seconds" -allow 1 -- memfuzz run --target all --time "${seconds}s" \
+	part "LLVM campaign" "$seconds" -allow 1 -- memfuzz run --target all --strict --time "${seconds}s" \
 		--seed "$seed" --shard "$shard" --out "$out" --allow-known ${known:+--known "$known"} ${llc:+--llc "$llc"}
 }
 
 night_of_fuzzing() {
 	check_options
 	build ./bench/known ./bench/mutants
+	gather_known_bugs
 	replay_known_bugs
 	plant_faults
 	run_fuzz_targets
@@ -156,13 +169,14 @@ merge_shards() {
 	out=${out:-$PWD/nightly-out/$seed-merged}
 	build
 	local status=0
-	memfuzz merge --allow-known --out "$out" "${folders[@]}" || status=$?
+	memfuzz merge --strict --allow-known --out "$out" "${folders[@]}" || status=$?
 	[[ -e $out/results.json ]] || exit 2
 	night verdict -out "$out" -merged
 	exit "$status"
 }
 
 time=1h shard=0/1 seed=$(date -u +%Y%m%d%H%M%S) out='' corpus=$PWD/nightly-corpus known='' llc='' folders=()
+known_folders=()
 if [[ ${1-} == merge ]]; then
 	read_options "${@:2}"
 	merge_shards

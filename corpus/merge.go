@@ -58,7 +58,7 @@ func (s *Store) mergeFindings(findings []Saved) error {
 func (s *Store) mergeRuns(runs []*Run) error {
 	for _, run := range runs {
 		var old Run
-		if readRecord(s.runPath(run.ID), &old) == nil && compareProgress(&old, run) >= 0 {
+		if readRecord(s.RunPath(run.ID), &old) == nil && compareProgress(&old, run) >= 0 {
 			continue
 		}
 		if err := s.SaveRun(run); err != nil {
@@ -83,6 +83,7 @@ func compareReproducers(a, b *Finding) int {
 
 func compareProgress(a, b *Run) int {
 	return cmp.Or(cmp.Compare(a.Total().Programs, b.Total().Programs), cmp.Compare(a.Seconds, b.Seconds),
+		cmp.Compare(len(b.Incomplete()), len(a.Incomplete())),
 		bytes.Compare(encodeRecord(*a), encodeRecord(*b)))
 }
 

@@ -37,6 +37,18 @@ type Results struct {
 	Damaged []error
 }
 
+// DamagedRunError is an element of Results.Damaged that is about the record of a run.
+type DamagedRunError struct {
+	Path string
+	Err  error // names Path
+}
+
+func (e *DamagedRunError) Error() string {
+	return "cannot read a run's record, which is left as it is: " + e.Err.Error()
+}
+
+func (e *DamagedRunError) Unwrap() error { return e.Err }
+
 // Saved is a finding in a results folder.
 type Saved struct {
 	*Finding
@@ -52,6 +64,9 @@ func (r *Results) Total() Tally {
 	}
 	return total
 }
+
+// IsResults reports whether dir is a results folder, of whatever format.
+func IsResults(dir string) bool { return exists(filepath.Join(dir, markerFile)) }
 
 // Load reads a results folder without changing or locking it.
 func Load(dir string) (*Results, error) {
@@ -74,8 +89,12 @@ func (r *Results) loadRuns(dir string) error {
 	paths, err := listFolder(filepath.Join(dir, runsDir))
 	for _, path := range paths {
 		run := &Run{}
-		if err := readRecord(path, run); err != nil {
-			r.Damaged = append(r.Damaged, fmt.Errorf("cannot read a run's record, which is left as it is: %w", err))
+		err := readRecord(path, run)
+		if err == nil && run.ID == "" {
+			err = fmt.Errorf("%s: it has no id", path)
+		}
+		if err != nil {
+			r.Damaged = append(r.Damaged, &DamagedRunError{Path: path, Err: err})
 			continue
 		}
 		r.Runs = append(r.Runs, run)

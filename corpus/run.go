@@ -18,9 +18,12 @@ type Run struct {
 	Shard   Shard     `json:"shard,omitzero"`
 	Started time.Time `json:"started,omitzero"`
 	Seconds float64   `json:"seconds,omitempty"`
+	// End is empty in the records of the first release. Incomplete tells what a record amounts to.
+	End End `json:"end,omitempty"`
 
 	Counts []Count        `json:"counts,omitempty"`
 	Hits   map[string]int `json:"hits,omitempty"` // by signature
+	Gaps   []Gap          `json:"gaps,omitempty"`
 	// Errors lists what could not be done; Notices, what else a reader should know.
 	Errors  []string `json:"errors,omitempty"`
 	Notices []string `json:"notices,omitempty"`
@@ -50,6 +53,8 @@ type Tally struct {
 	Skipped  map[string]int `json:"skipped,omitempty"` // by reason
 	// Unchecked counts, by reason, the further checks that could not be applied to a program that got the others.
 	Unchecked map[string]int `json:"unchecked,omitempty"`
+	// Partial counts the checked programs that have a reason in Unchecked.
+	Partial int `json:"partly_checked,omitempty"`
 	// Probed counts, by transform, the programs on which its effect was looked at; Changed, those on which it had one.
 	Probed  map[string]int `json:"probed,omitempty"`
 	Changed map[string]int `json:"changed,omitempty"`
@@ -59,6 +64,7 @@ type Tally struct {
 func (t *Tally) Add(other Tally) {
 	t.Programs += other.Programs
 	t.Checked += other.Checked
+	t.Partial += other.Partial
 	t.Skipped = addCounts(t.Skipped, other.Skipped)
 	t.Unchecked = addCounts(t.Unchecked, other.Unchecked)
 	t.Probed = addCounts(t.Probed, other.Probed)

@@ -175,13 +175,25 @@ func (s *Store) SaveRun(r *Run) error {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := s.put(s.runPath(r.ID), encodeRecord(record)); err != nil {
+	if err := s.put(s.RunPath(r.ID), encodeRecord(record)); err != nil {
 		return fmt.Errorf("cannot save the run's record in %s (what was saved before is whole): %w", s.dir, err)
 	}
 	return nil
 }
 
-func (s *Store) runPath(id string) string { return s.path(runsDir, fileName(id)+".json") }
+// RemoveRun removes the record with an ID, if there is one.
+func (s *Store) RemoveRun(id string) error {
+	if err := os.Remove(s.RunPath(id)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Dir returns the folder, as it was given to Open.
+func (s *Store) Dir() string { return s.dir }
+
+// RunPath returns the file that holds the record with an ID.
+func (s *Store) RunPath(id string) string { return s.path(runsDir, fileName(id)+".json") }
 
 func (s *Store) put(path string, data []byte) error {
 	staged := s.path(stagingDir, "file")

@@ -3,7 +3,9 @@ package report
 import (
 	"encoding/xml"
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -50,15 +52,19 @@ func (s *junitSuite) add(c junitCase) {
 	}
 }
 
-// junit makes a new finding a failure, any other finding a skip, and what could not be done an error.
+// junit makes a new finding a failure, any other finding and a gap a skip, and an incomplete run an error.
 func (o *overview) junit() string {
 	findings, runs := junitSuite{Name: "memfuzz.findings"}, junitSuite{Name: "memfuzz.runs"}
 	for _, f := range o.Findings {
 		c := junitCase{Name: path.Base(f.Folder())}
+		reduction := ""
+		if f.Reduction != "" {
+			reduction = " (" + string(f.Reduction) + ")"
+		}
 		if f.IsNew() {
-			c.Failure = &junitMessage{f.Title() + ": " + f.Detail, f.Folder() + "\n\n" + f.repro()}
+			c.Failure = &junitMessage{f.Title() + reduction + ": " + f.Detail, f.Folder() + "\n\n" + f.repro()}
 		} else {
-			c.Skipped = &junitMessage{Message: strings.TrimSpace(f.Status() + " " + f.KnownBug)}
+			c.Skipped = &junitMessage{Message: strings.TrimSpace(f.Status()+" "+f.KnownBug) + reduction}
 		}
 		findings.add(c)
 	}
@@ -66,15 +72,28 @@ func (o *overview) junit() string {
 		findings.add(junitCase{Name: fmt.Sprintf("damaged file %d", i+1), Error: &junitMessage{Message: err.Error()}})
 	}
 	for _, run := range o.Runs {
-		c := junitCase{Name: run.Name(), Seconds: run.Seconds, Output: strings.Join(run.Notices, "\n")}
-		if len(run.Errors) > 0 {
-			c.Error = &junitMessage{run.Errors[0], strings.Join(run.Errors, "\n")}
-		}
-		runs.add(c)
+		runs.add(run.junit())
+	}
+	for _, sentence := range o.ChecksNotMade() {
+		kind, _, _ := strings.Cut(sentence, " on ")
+		runs.add(junitCase{Name: kind, Skipped: &junitMessage{Message: sentence}})
 	}
 	text, err := xml.MarshalIndent(junitSuites{Suites: []junitSuite{findings, runs}}, "", "  ")
 	if err != nil {
 		panic("report: " + err.Error())
 	}
 	return xml.Header + string(text) + "\n"
+}
+
+func (r runRow) junit() junitCase {
+	output := slices.Clone(r.Notices)
+	unchecked := r.Total().Unchecked
+	for _, reason := range slices.Sorted(maps.Keys(unchecked)) {
+		output = append(output, fmt.Sprintf("checked only in part: %s: %d", reason, unchecked[reason]))
+	}
+	c := junitCase{Name: r.Name(), Seconds: r.Seconds, Output: strings.Join(output, "\n")}
+	if causes := slices.Concat(r.Errors, r.Incomplete()); len(causes) > 0 {
+		c.Error = &junitMessage{"incomplete: " + causes[0], strings.Join(causes, "\n")}
+	}
+	return c
 }

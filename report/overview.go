@@ -20,8 +20,9 @@ type overview struct {
 	Targets  []coverage
 	Runs     []runRow
 	Damaged  []error
-	// Errors and Notices are those of all runs, each after its run's name.
-	Errors, Notices []string
+	// Incomplete, Errors and Notices are those of all runs, each after its run's name.
+	Incomplete, Errors, Notices []string
+	Gaps                        []corpus.Gap
 }
 
 // entry is a finding in its folder.
@@ -40,6 +41,7 @@ func (e entry) Folder() string {
 
 func newOverview(results *corpus.Results) *overview {
 	o := &overview{Total: results.Total(), Targets: coverageOf(results.Runs), Damaged: results.Damaged}
+	o.Gaps = results.Gaps()
 	const maxUnfolded = 3
 	for i, saved := range results.Findings {
 		unfolded := i == 0 || i < maxUnfolded && saved.IsNew()
@@ -51,6 +53,12 @@ func newOverview(results *corpus.Results) *overview {
 	for _, run := range results.Runs {
 		row := runRow{run}
 		o.Runs = append(o.Runs, row)
+		for _, text := range run.Incomplete() {
+			o.Incomplete = append(o.Incomplete, row.Name()+": "+text)
+		}
+		if run.End == corpus.ShardsMissing {
+			continue // its notices are those reasons
+		}
 		for _, text := range run.Errors {
 			o.Errors = append(o.Errors, row.Name()+": "+text)
 		}
@@ -67,9 +75,14 @@ func newOverview(results *corpus.Results) *overview {
 // Headline says what a reader wants to know first.
 func (o *overview) Headline() string {
 	var headline string
+	incomplete := len(o.Incomplete)+len(o.Damaged) > 0
 	switch {
 	case o.New > 0:
 		headline = count(o.New, "new finding")
+	case incomplete && len(o.Findings) > 0:
+		headline = "nothing new so far"
+	case incomplete:
+		headline = "nothing found so far"
 	case len(o.Findings) > 0:
 		headline = "No new findings"
 	case o.Total.Checked > 0:
@@ -80,8 +93,23 @@ func (o *overview) Headline() string {
 	if len(o.Errors) > 0 {
 		headline += ", " + count(len(o.Errors), "error")
 	}
+	if incomplete {
+		headline = "Incomplete: " + headline
+	}
+	var kinds []string
+	for _, gap := range o.Gaps {
+		if gap.Kind != corpus.NotTested && !slices.Contains(kinds, string(gap.Kind)) {
+			kinds = append(kinds, string(gap.Kind))
+		}
+	}
+	if len(kinds) > 0 {
+		headline += " (" + strings.Join(kinds, ", ") + ")"
+	}
 	return headline
 }
+
+// ChecksNotMade has a sentence for each kind of gap.
+func (o *overview) ChecksNotMade() []string { return corpus.DescribeGaps(o.Gaps) }
 
 // Old counts the findings that are known or pre-existing.
 func (o *overview) Old() int { return len(o.Findings) - o.New }
@@ -95,6 +123,8 @@ type coverage struct {
 	Families []share // checked, of the family's programs
 	Changed  []share // by each transform, of the programs probed for it
 	Skips    []share // for each reason, of all programs
+	// Unchecked has the reasons for which programs were checked only in part.
+	Unchecked []share
 }
 
 type share struct {
@@ -131,12 +161,14 @@ func coverageOf(runs []*corpus.Run) []coverage {
 			programs[family] += c.Programs
 			checked[family] += c.Checked
 		}
+		ofAll := func(reason string, n int) share { return share{reason, n, total.Programs} }
 		targets = append(targets, coverage{
-			Name:     name,
-			Checked:  share{Part: total.Checked, Whole: total.Programs},
-			Families: shares(programs, func(family string, n int) share { return share{family, checked[family], n} }),
-			Changed:  shares(total.Probed, func(transform string, n int) share { return share{transform, total.Changed[transform], n} }),
-			Skips:    shares(total.Skipped, func(reason string, n int) share { return share{reason, n, total.Programs} }),
+			Name:      name,
+			Checked:   share{Part: total.Checked, Whole: total.Programs},
+			Families:  shares(programs, func(family string, n int) share { return share{family, checked[family], n} }),
+			Changed:   shares(total.Probed, func(transform string, n int) share { return share{transform, total.Changed[transform], n} }),
+			Skips:     shares(total.Skipped, ofAll),
+			Unchecked: shares(total.Unchecked, ofAll),
 		})
 	}
 	return targets
@@ -155,6 +187,14 @@ func shares(counts map[string]int, shareOf func(name string, n int) share) []sha
 type runRow struct{ *corpus.Run }
 
 func (r runRow) Name() string { return cmp.Or(r.Title, r.CommandLine(), r.ID) }
+
+// Outcome is "complete" or "incomplete".
+func (r runRow) Outcome() string {
+	if len(r.Incomplete()) > 0 {
+		return "incomplete"
+	}
+	return "complete"
+}
 
 func (r runRow) CommandLine() string { return shellCommand(r.Command...) }
 

@@ -12,6 +12,7 @@ import (
 	"os"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/report"
 )
 
 // The exit statuses are memfuzz's.
@@ -37,11 +38,12 @@ func main() {
 	os.Exit(status)
 }
 
-// record holds the folder's lock only for a moment, since a part may want it.
+// record saves a run and brings the reports up to date, so that they are right if the night is killed.
+// It holds the folder's lock only for a moment, since a part may want it.
 func record(dir string, run *corpus.Run) error {
 	store, err := corpus.Open(dir)
 	if err != nil {
 		return err
 	}
-	return errors.Join(store.SaveRun(run), store.Close())
+	return errors.Join(store.SaveRun(run), report.Write(dir), store.Close())
 }

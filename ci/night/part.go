@@ -47,7 +47,7 @@ func runPart(ctx context.Context, args []string, log io.Writer) error {
 	p.run.ID = fmt.Sprintf("nightly %s %d %s", p.run.Title, p.run.Shard.Index, p.run.Started.Format(time.RFC3339Nano))
 
 	// This record stays if the machine or this process dies.
-	p.run.Errors = []string{"it did not finish"}
+	p.run.End = corpus.Unfinished
 	if err := record(*out, &p.run); err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (p *part) execute(ctx context.Context, log io.Writer) {
 	} else if status > 0 && status <= p.allowed {
 		err = nil
 	}
-	p.run.Errors = nil
+	p.run.End = corpus.Finished
 	if err != nil {
 		const shownLines = 40
 		p.run.Errors = []string{strings.TrimSpace(err.Error() + "\n" + strings.Join(lines[max(0, len(lines)-shownLines):], "\n"))}

@@ -2,11 +2,11 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/corpus"
@@ -50,11 +50,20 @@ func giveVerdict(args []string, w io.Writer) (status int, err error) {
 	return status, nil
 }
 
-// listErrors prints the notices too, but counts only errors.
+// listErrors prints the notices too, but counts only errors and what is incomplete.
 func listErrors(w io.Writer, results *corpus.Results) int {
 	n := len(results.Damaged)
 	for _, run := range results.Runs {
 		name := cmp.Or(run.Title, "memfuzz")
+		if len(run.Errors) == 0 {
+			for _, reason := range run.Incomplete() {
+				fmt.Fprintf(w, "ERROR: %s: incomplete: %s\n", name, reason)
+				n++
+			}
+		}
+		if run.End == corpus.ShardsMissing {
+			continue // its notices are those reasons
+		}
 		for _, notice := range run.Notices {
 			fmt.Fprintf(w, "note: %s: %s\n", name, notice)
 		}
@@ -64,28 +73,21 @@ func listErrors(w io.Writer, results *corpus.Results) int {
 			n++
 		}
 	}
+	for _, sentence := range corpus.DescribeGaps(results.Gaps()) {
+		fmt.Fprintln(w, "ERROR:", sentence)
+		n++
+	}
 	for _, err := range results.Damaged {
 		fmt.Fprintln(w, "ERROR:", err)
 	}
 	return n
 }
 
-// recordMissingShards makes an error of each shard that the others speak of but that left no record.
+// recordMissingShards records each shard that the others speak of but that left no record.
 func recordMissingShards(dir string) error {
-	results, err := corpus.Load(dir)
+	store, err := corpus.Open(dir)
 	if err != nil {
 		return err
 	}
-	count := 0
-	for _, run := range results.Runs {
-		count = max(count, run.Shard.Count)
-	}
-	merge := &corpus.Run{ID: "nightly merge", Title: "merge of the shards"}
-	for index := range count {
-		shard := corpus.Shard{Index: index, Count: count}
-		if !slices.ContainsFunc(results.Runs, func(run *corpus.Run) bool { return run.Shard == shard }) {
-			merge.Errors = append(merge.Errors, fmt.Sprintf("shard %d/%d is missing", index, count))
-		}
-	}
-	return record(dir, merge)
+	return errors.Join(store.RecordMissingShards(), store.Close())
 }

@@ -8,7 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/campaign"
+	"github.com/memfuzz/memfuzz/internal/triage"
 	"github.com/memfuzz/memfuzz/ir"
 )
 
@@ -42,7 +44,7 @@ func (c *checkCommand) Run(inv *invocation) error {
 		return err
 	}
 	defer s.close()
-	return s.finish()
+	return s.finish(true)
 }
 
 // check goes through the files. What is wrong with one of them is recorded, and the others are still checked.
@@ -58,35 +60,70 @@ func (c *checkCommand) check(inv *invocation) (*session, error) {
 	tools := newCompilers(inv, c.subjectFlags, c.Baseline)
 	tools.options.Thorough = true
 	defer tools.close()
-	checker := campaign.FileCheck{Seed: c.Seed, Jobs: c.Jobs, Triager: s.triager, Recorder: s.recorder}
-	lines := inv.stdout
-	if c.JSON {
-		lines = inv.console.file
+	if err := s.recorder.Begin(); err != nil {
+		s.close()
+		return nil, err
 	}
-	for _, path := range expand(c.Paths, s.recorder.Fail) {
-		file, err := readFile(inv, path, c.Function)
-		if inv.ctx.Err() != nil {
-			break
-		} else if err != nil {
-			s.recorder.Fail(err)
-			continue
-		} else if isEmpty(file) {
-			continue
-		}
-		if subjects := tools.subjectsFor(file, s.recorder.Fail); len(subjects) > 0 {
-			announce(inv, c.JSON, fmt.Sprintf("checking %s with %s", file.Name, describe(subjects)))
-			tools.printNotices(s.notice)
-			results, err := checker.Check(inv.ctx, file.Name, file, subjects)
-			if err != nil && inv.ctx.Err() == nil {
-				s.recorder.Fail(err)
-			}
-			printFunctions(lines, file, results, len(subjects) > 1)
-		}
+	c.checkFiles(s, tools)
+	if inv.ctx.Err() != nil {
+		s.recorder.End(corpus.Interrupted)
+		return s, nil
 	}
-	if summary := s.recorder.Summary(); summary.Programs == 0 && len(summary.Errors) == 0 && inv.ctx.Err() == nil {
+	if summary := s.recorder.Summary(); summary.Programs == 0 && len(summary.Errors) == 0 {
 		s.recorder.Fail(noFunction(strings.Join(c.Paths, ", "), c.Function))
 	}
+	s.recorder.End(corpus.Finished)
 	return s, nil
+}
+
+func (c *checkCommand) checkFiles(s *session, tools *compilers) {
+	inv := s.inv
+	lines := inv.stdout
+	if c.JSON {
+		lines = inv.console.out
+	}
+	checker := campaign.FileCheck{Seed: c.Seed, Jobs: c.Jobs, Triager: s.triager, Recorder: s.recorder}
+	checker.Report = func(file *ir.File, subjects []triage.Subject, results []campaign.FunctionResult) {
+		printFunctions(lines, file, results, len(subjects) > 1)
+	}
+	problem := func(err error) {
+		if inv.ctx.Err() == nil { // an interrupt makes everything fail
+			s.recorder.Fail(err)
+		}
+	}
+	paths := expand(c.Paths, problem)
+	for i, path := range paths {
+		file, subjects := c.prepare(tools, path, problem)
+		if inv.ctx.Err() != nil {
+			s.notice(fmt.Sprintf("interrupted before %d of %s could be read", len(paths)-i, plural(len(paths), "file")))
+			break
+		}
+		if len(subjects) > 0 {
+			announce(inv, c.JSON, fmt.Sprintf("checking %s with %s", file.Name, describe(subjects)))
+		}
+		tools.printNotices(s.notice)
+		s.recorder.NoteGaps(tools.leftOut...)
+		if file != nil {
+			checker.Add(inv.ctx, file, subjects)
+		}
+	}
+	checker.Flush(inv.ctx)
+}
+
+// prepare reads a file and finds what it is checked against. The file is nil if it has nothing to count.
+func (c *checkCommand) prepare(tools *compilers, path string, problem func(error)) (*ir.File, []triage.Subject) {
+	file, err := readFile(tools.inv, path, c.Function, problem)
+	if err != nil {
+		problem(err)
+	}
+	if err != nil || isEmpty(file) {
+		return nil, nil
+	}
+	subjects := tools.subjectsFor(file, problem)
+	if len(subjects) == 0 && len(file.Cases) > 0 {
+		return nil, nil // the problem has been named
+	}
+	return file, subjects
 }
 
 // printFunctions names each function that failed or was skipped.
@@ -126,7 +163,7 @@ func (r *reduceCommand) Run(inv *invocation) error {
 	if r.NoReduce {
 		return errors.New("reduce with --no-reduce is memfuzz check --no-reduce --out DIR")
 	}
-	// A mistyped name must not be recorded as an error among the folder's results.
+	// A mistyped name must not make a results folder, or stay among its errors.
 	if _, err := os.Stat(r.File); err != nil && r.File != "-" {
 		return err
 	}
@@ -141,5 +178,5 @@ func (r *reduceCommand) Run(inv *invocation) error {
 			fmt.Fprint(inv.stdout, "\n", printable(string(repro)))
 		}
 	}
-	return s.finish()
+	return s.finish(true)
 }

@@ -13,16 +13,14 @@ import (
 
 // console writes progress and messages. On a terminal it keeps a status line below them.
 type console struct {
-	file     *os.File
+	out      *output
 	terminal bool
 
 	mu     sync.Mutex
 	status string
 }
 
-func newConsole(file *os.File) *console {
-	return &console{file: file, terminal: term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"}
-}
+func newConsole(out *output) *console { return &console{out: out, terminal: isTerminal(out)} }
 
 const eraseLine = "\r\x1b[K"
 
@@ -33,9 +31,9 @@ func (c *console) print(text string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.status != "" {
-		fmt.Fprint(c.file, eraseLine)
+		fmt.Fprint(c.out, eraseLine)
 	}
-	fmt.Fprintf(c.file, "%s\n%s", text, c.status)
+	fmt.Fprintf(c.out, "%s\n%s", text, c.status)
 }
 
 func (c *console) problem(err error) { c.labelled("error", red, err.Error()) }
@@ -43,18 +41,18 @@ func (c *console) problem(err error) { c.labelled("error", red, err.Error()) }
 func (c *console) note(text string) { c.labelled("note", yellow, text) }
 
 func (c *console) labelled(label string, with colour, text string) {
-	c.print(paint(c.file, with, label+":") + " " + printable(text))
+	c.print(paint(c.out, with, label+":") + " " + printable(text))
 }
 
 // setStatus redraws the status line; "" removes it.
 func (c *console) setStatus(text string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if width, _, err := term.GetSize(int(c.file.Fd())); err == nil && width > 1 && len(text) >= width {
+	if width, _, err := term.GetSize(int(c.out.file.Fd())); err == nil && width > 1 && len(text) >= width {
 		text = text[:width-1] // a line that wraps cannot be erased
 	}
 	c.status = text
-	fmt.Fprint(c.file, eraseLine+text)
+	fmt.Fprint(c.out, eraseLine+text)
 }
 
 type colour string
@@ -66,8 +64,7 @@ const (
 
 // paint colours text if w is a terminal and the user has not declined colour.
 func paint(w io.Writer, with colour, text string) string {
-	file, isFile := w.(*os.File)
-	if !isFile || !newConsole(file).terminal || os.Getenv("NO_COLOR") != "" {
+	if !isTerminal(w) || os.Getenv("NO_COLOR") != "" {
 		return text
 	}
 	return "\x1b[" + string(with) + "m" + text + "\x1b[0m"

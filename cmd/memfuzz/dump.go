@@ -29,7 +29,7 @@ func (d *dumpCommand) Run(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	file, err := readFile(inv, d.File, d.Function)
+	file, err := readFile(inv, d.File, d.Function, inv.console.problem)
 	if err != nil {
 		return err
 	}

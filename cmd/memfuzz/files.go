@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memfuzz/memfuzz/internal/campaign"
 	"github.com/memfuzz/memfuzz/internal/lit"
 	"github.com/memfuzz/memfuzz/internal/triage"
 	"github.com/memfuzz/memfuzz/ir"
@@ -40,23 +41,48 @@ func expand(paths []string, problem func(error)) (files []string) {
 	return files
 }
 
-// readFile parses a file, or standard input for "-". If function is not empty, it keeps only that one.
-func readFile(inv *invocation, path, function string) (*ir.File, error) {
-	source, name := inv.stdin, stdinName
-	if path != "-" {
-		opened, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer opened.Close()
-		source, name = opened, path
+// readText reads a file, or standard input for "-". An interrupt ends the wait for a pipe.
+func readText(inv *invocation, path string) ([]byte, error) {
+	type result struct {
+		text []byte
+		err  error
 	}
-	// One byte too many is enough for the parser to refuse it.
-	text, err := io.ReadAll(io.LimitReader(source, ir.MaxFileSize+1))
+	done := make(chan result, 1)
+	go func() {
+		source := inv.stdin
+		if path != "-" {
+			opened, err := os.Open(path)
+			if err != nil {
+				done <- result{err: err}
+				return
+			}
+			defer opened.Close()
+			source = opened
+		}
+		// One byte too many is enough for the parser to refuse it.
+		text, err := io.ReadAll(io.LimitReader(source, ir.MaxFileSize+1))
+		done <- result{text, err}
+	}()
+	select {
+	case r := <-done:
+		return r.text, r.err
+	case <-inv.ctx.Done():
+		return nil, inv.ctx.Err()
+	}
+}
+
+// readFile parses a file, or standard input for "-". If function is not empty, it keeps only that one.
+// A function on which the parser panics is a problem, and the others still count.
+func readFile(inv *invocation, path, function string, problem func(error)) (*ir.File, error) {
+	text, err := readText(inv, path)
 	if err != nil {
 		return nil, err
 	}
-	file, err := ir.Parse(name, text)
+	name := path
+	if path == "-" {
+		name = stdinName
+	}
+	file, err := campaign.Parse(name, text, problem)
 	if err != nil || function == "" {
 		return file, err
 	}
@@ -78,26 +104,33 @@ func noFunction(where, function string) error {
 	return fmt.Errorf("%s defines no function", where)
 }
 
-// flagsFor returns the sets of llc flags for a file: those of the command line, else those of
-// its RUN lines, each with the file's triple if it names none. It is empty if nothing says anything.
-func (cs *compilers) flagsFor(file *ir.File) ([][]string, error) {
-	var sets [][]string
-	if len(cs.inv.llcFlags) > 0 {
-		sets = append(sets, cs.inv.llcFlags)
-	} else {
-		commands, err := lit.Read(file)
-		if err != nil {
-			return nil, err
-		}
-		for _, command := range commands {
-			if len(command.Dropped) > 0 {
-				cs.notify(fmt.Sprintf("%s:%d: not passed to llc: %s", file.Name, command.Line, strings.Join(command.Dropped, " ")))
-			}
-			sets = append(sets, command.Flags)
-		}
+// skipNoRunLine is the reason for the functions of a file whose RUN lines give nothing to test.
+const skipNoRunLine = "no RUN line compiles it with llc"
+
+// runLineFlags returns the sets of llc flags that a file's RUN lines give, and says which lines are not followed.
+// It reports false if the file has RUN lines and they leave nothing to test: any choice would be a guess.
+func (cs *compilers) runLineFlags(file *ir.File, problem func(error)) (sets [][]string, usable bool) {
+	script := lit.Parse(file)
+	for _, err := range script.Problems {
+		problem(err)
 	}
+	for _, text := range script.Notes {
+		cs.notify(text)
+	}
+	for _, command := range script.Commands {
+		if dropped := strings.Join(command.Dropped, " "); dropped != "" {
+			cs.notify(fmt.Sprintf("%s:%d: not passed to llc: %s", file.Name, command.Line, dropped))
+		}
+		sets = append(sets, command.Flags)
+	}
+	tripleDecides := file.Triple != "" && len(script.Problems)+len(script.Failing) == 0
+	return sets, len(sets) > 0 || script.IsEmpty() || tripleDecides
+}
+
+// withTriple gives the file's triple to each set of flags that names none.
+func withTriple(file *ir.File, sets [][]string) [][]string {
 	if file.Triple == "" {
-		return sets, nil
+		return sets
 	}
 	if len(sets) == 0 {
 		sets = append(sets, nil)
@@ -107,10 +140,11 @@ func (cs *compilers) flagsFor(file *ir.File) ([][]string, error) {
 			sets[i] = append([]string{"-mtriple=" + file.Triple}, flags...)
 		}
 	}
-	return sets, nil
+	return sets
 }
 
-// subjectsFor returns what a file is checked against. A set of flags that llc refuses is a problem, and the others still count.
+// subjectsFor returns what a file is checked against. A set of flags that llc refuses is a problem,
+// and the others still count. If the file's RUN lines leave nothing to test, it skips the file's functions.
 func (cs *compilers) subjectsFor(file *ir.File, problem func(error)) (subjects []triage.Subject) {
 	if len(cs.targets) > 0 {
 		subjects, err := cs.named()
@@ -119,10 +153,15 @@ func (cs *compilers) subjectsFor(file *ir.File, problem func(error)) (subjects [
 		}
 		return subjects
 	}
-	sets, err := cs.flagsFor(file)
+	sets, usable := [][]string{cs.inv.llcFlags}, true
+	if len(cs.inv.llcFlags) == 0 {
+		sets, usable = cs.runLineFlags(file, problem)
+	}
+	sets = withTriple(file, sets)
 	switch {
-	case err != nil:
-		problem(err)
+	case !usable:
+		skipAll(file, skipNoRunLine, "give llc's flags after --")
+		return nil
 	case len(sets) == 0 && !cs.wanted():
 		return builtInSubjects()
 	case len(sets) == 0:
@@ -131,9 +170,16 @@ func (cs *compilers) subjectsFor(file *ir.File, problem func(error)) (subjects [
 	for _, flags := range sets {
 		if c, err := cs.open(flags); err != nil {
 			problem(fmt.Errorf("%s: %w", file.Name, err))
-		} else {
+		} else if !slices.Contains(subjects, triage.Subject(c)) {
 			subjects = append(subjects, c)
 		}
 	}
 	return subjects
+}
+
+func skipAll(file *ir.File, reason, detail string) {
+	for _, c := range file.Cases {
+		file.Skipped = append(file.Skipped, ir.Skipped{Name: c.Func.Name, Line: c.Func.Line, Reason: reason, Detail: detail})
+	}
+	file.Cases = nil
 }

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/memfuzz/memfuzz/internal/cmdline"
 )
 
 // The exit statuses.
@@ -73,41 +75,73 @@ func main() {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
-	inv := &invocation{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, console: newConsole(os.Stderr)}
-	err := execute(inv, os.Args[1:])
-	status, said := errors.AsType[exitStatus](err)
-	if err != nil && !said {
-		inv.console.problem(err)
-		status = statusError
+	surviveClosedPipes()
+	ctx, interrupt := context.WithCancel(ctx)
+	stdout := &output{file: os.Stdout, interrupt: interrupt}
+	stderr := &output{file: os.Stderr, interrupt: interrupt}
+	inv := &invocation{ctx: ctx, args: os.Args[1:], stdin: os.Stdin, stdout: stdout, console: newConsole(stderr)}
+	status := statusOf(inv, execute(inv))
+	if err := stdout.failure(); err != nil && status == statusClean {
+		status = statusOf(inv, err)
 	}
 	os.Exit(int(status))
 }
 
-func execute(inv *invocation, args []string) error {
-	inv.args = args
-	if args, inv.llcFlags = splitAtDashes(args); len(inv.args) == 0 {
+// statusOf returns the exit status for a command's error, and prints the error if that is still to be done.
+func statusOf(inv *invocation, err error) exitStatus {
+	if status, said := errors.AsType[exitStatus](err); said || err == nil {
+		return status
+	}
+	if !isClosedPipe(err) {
+		inv.console.problem(err)
+	}
+	return statusError
+}
+
+func execute(inv *invocation) error {
+	parsed, err := parseCommand(inv)
+	if err == nil {
+		err = recordStart(inv, nil)
+	}
+	if err == nil {
+		err = parsed.Run(inv)
+	}
+	if _, said := errors.AsType[exitStatus](err); said || err == nil {
+		return err
+	}
+	if inv.ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted, so the job is incomplete")
+	}
+	_ = recordStart(inv, err) // a folder that cannot be written is the cause, or matters less
+	return err
+}
+
+func parseCommand(inv *invocation) (*kong.Context, error) {
+	args, llcFlags := cmdline.Split(inv.args)
+	inv.llcFlags = llcFlags
+	if len(inv.args) == 0 {
 		args = []string{"--help"}
 	}
 	parser := kong.Must(new(commands), kong.Name("memfuzz"), kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), variables())
 	parsed, err := parser.Parse(args)
 	if mistake, ok := errors.AsType[*kong.ParseError](err); ok {
-		return fmt.Errorf("%w\n%s", err, whatIsValid(mistake.Context))
+		return nil, fmt.Errorf("%w\n%s", err, whatIsValid(mistake.Context))
 	} else if err != nil {
-		return err
+		return nil, err
 	}
 	for _, step := range parsed.Path {
 		if step.Flag == nil {
 			continue
 		}
 		if err := checkValue(step.Flag); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if name := parsed.Selected().Name; len(inv.llcFlags) > 0 && !takesLLCFlags(name) {
-		return fmt.Errorf("%s takes no llc flags", name)
+		return nil, fmt.Errorf("%s takes no llc flags", name)
 	}
-	return parsed.Run(inv)
+	return parsed, nil
 }
 
 // checkValue refuses a value that would pass for the flag's absence: with --llc "$UNSET",
@@ -137,13 +171,6 @@ func checkValue(flag *kong.Flag) error {
 
 func takesLLCFlags(command string) bool {
 	return slices.Contains([]string{"run", "check", "reduce", "releases", "gen"}, command)
-}
-
-func splitAtDashes(args []string) (own, llcFlags []string) {
-	if i := slices.Index(args, "--"); i >= 0 {
-		return args[:i], args[i+1:]
-	}
-	return args, nil
 }
 
 func variables() kong.Vars {

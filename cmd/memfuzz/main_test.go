@@ -13,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/memfuzz/memfuzz/internal/cmdline"
 	"github.com/memfuzz/memfuzz/internal/llvmtest"
 )
 
@@ -91,7 +92,7 @@ func TestDocumentedCommandsParse(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, match := range command.FindAllStringSubmatch(string(text), -1) {
-			args, _ := splitAtDashes(strings.Fields(match[1]))
+			args, _ := cmdline.Split(strings.Fields(match[1]))
 			if _, err := kong.Must(new(commands), variables()).Parse(args); err != nil {
 				t.Errorf("%s: memfuzz %s: %v", page, match[1], err)
 			}

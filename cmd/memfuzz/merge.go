@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/memfuzz/memfuzz/corpus"
@@ -26,37 +28,67 @@ Example:
 }
 
 func (m *mergeCommand) Run(inv *invocation) error {
-	known, err := corpus.LoadKnown(m.Known)
+	known, err := m.knownBugs()
 	if err != nil {
 		return err
 	}
-	store, err := corpus.Open(m.Out)
-	if err != nil {
-		return err
-	}
-	defer store.Close()
-	results, err := store.Merge(m.Dirs...)
-	if err != nil {
-		return err
-	}
-	if m.Known != "" {
-		if err := relabel(store, results.Findings, known); err != nil {
+	// A wrong name must not leave an empty folder, which would pass for results.
+	for _, dir := range m.Dirs {
+		if _, err := corpus.Load(dir); err != nil {
 			return err
 		}
 	}
-	if err := report.Write(m.Out); err != nil {
+	results, err := m.merge(known)
+	if err != nil {
 		return err
 	}
-	summary := campaign.Summary{Tally: results.Total(), Findings: results.Findings}
-	for _, run := range results.Runs {
-		summary.Elapsed += time.Duration(run.Seconds * float64(time.Second))
-		summary.Counts, summary.Errors = append(summary.Counts, run.Counts...), append(summary.Errors, run.Errors...)
+	runs := slices.DeleteFunc(slices.Clone(results.Runs), func(r *corpus.Run) bool { return r.End == corpus.ShardsMissing })
+	announce(inv, m.JSON, fmt.Sprintf("%s holds %s", m.Out, plural(len(runs), "run")))
+	return conclude(inv, m.verdictFlags, summaryOf(results, runs), m.Out, m.Strict)
+}
+
+func (m *mergeCommand) merge(known []*corpus.KnownBug) (*corpus.Results, error) {
+	store, err := corpus.Open(m.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer store.Close()
+	if err := store.RemoveRun(mergeStartID); err != nil {
+		return nil, err
+	}
+	results, err := store.Merge(m.Dirs...)
+	if err != nil {
+		return nil, err
+	}
+	if len(m.Known) > 0 {
+		if err := relabel(store, results.Findings, known); err != nil {
+			return nil, err
+		}
+	}
+	if err := store.RecordMissingShards(); err != nil {
+		return nil, err
+	}
+	return results, report.Write(m.Out)
+}
+
+func summaryOf(results *corpus.Results, runs []*corpus.Run) campaign.Summary {
+	s := campaign.Summary{
+		Tally: results.Total(), Findings: results.Findings, Gaps: results.Gaps(), Incomplete: results.MissingShards(),
+	}
+	for _, run := range runs {
+		s.Elapsed += time.Duration(run.Seconds * float64(time.Second))
+		s.Counts, s.Errors = append(s.Counts, run.Counts...), append(s.Errors, run.Errors...)
+		for _, reason := range run.Incomplete() {
+			s.Incomplete = append(s.Incomplete, cmp.Or(run.Title, strings.Join(run.Command, " "), run.ID)+": "+reason)
+		}
 	}
 	for _, damage := range results.Damaged {
-		summary.Errors = append(summary.Errors, damage.Error())
+		s.Errors = append(s.Errors, damage.Error())
 	}
-	announce(inv, m.JSON, fmt.Sprintf("%s holds %s", m.Out, plural(len(results.Runs), "run")))
-	return conclude(inv, m.verdictFlags, summary, m.Out)
+	if len(results.Damaged) > 0 {
+		s.Incomplete = append(s.Incomplete, "some of the results cannot be read")
+	}
+	return s
 }
 
 // relabel matches findings against other known bugs than their runs had.

@@ -3,11 +3,13 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
+	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/campaign"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/llvm"
@@ -19,6 +21,7 @@ type releasesCommand struct {
 	LLC    []string `name:"llc" sep:"none" placeholder:"PATH" group:"LLVM" help:"An llc to try; give it once for each. By default, every llc on PATH."`
 	Target []string `placeholder:"NAME" group:"LLVM" help:"Named configurations, in place of the file's flags."`
 	JSON   bool     `name:"json" help:"Print the results as JSON."`
+	strictFlag
 	fileFlags
 	toolFlags
 }
@@ -36,9 +39,10 @@ type release struct {
 	LLC     string `json:"llc"`
 	Version string `json:"version,omitempty"`
 	// Result is "fails", "passes", or "unknown" if it gave no verdict.
-	Result string      `json:"result"`
-	Kind   oracle.Kind `json:"kind,omitempty"`
-	Detail string      `json:"detail,omitempty"`
+	Result string       `json:"result"`
+	Kind   oracle.Kind  `json:"kind,omitempty"`
+	Detail string       `json:"detail,omitempty"`
+	Gaps   []corpus.Gap `json:"gaps,omitempty"`
 
 	major int
 }
@@ -47,7 +51,14 @@ func (r *releasesCommand) Run(inv *invocation) error {
 	if _, err := targetsNamed(r.Target); err != nil {
 		return err
 	}
-	file, err := readFile(inv, r.File, r.Function)
+	complete := true
+	problem := func(err error) {
+		complete = false
+		if inv.ctx.Err() == nil { // an interrupt makes everything fail
+			inv.console.problem(err)
+		}
+	}
+	file, err := readFile(inv, r.File, r.Function, problem)
 	if err != nil {
 		return err
 	}
@@ -58,14 +69,23 @@ func (r *releasesCommand) Run(inv *invocation) error {
 		r.LLC = installedLLCs(inv)
 	}
 	releases := make([]release, len(r.LLC))
+	var gaps []corpus.Gap
 	for i, llc := range r.LLC {
-		if releases[i], err = r.try(inv, llc, file); err != nil {
-			inv.console.problem(err)
-		}
+		releases[i] = r.try(inv, llc, *file, problem)
+		gaps = append(gaps, releases[i].Gaps...)
+	}
+	if inv.ctx.Err() != nil {
+		complete = false
+		inv.console.problem(errors.New("interrupted"))
 	}
 	slices.SortStableFunc(releases, func(a, b release) int { return cmp.Compare(a.major, b.major) })
-	if err := r.print(inv, releases); err != nil {
+	if err := r.print(inv, releases, gaps, complete); err != nil {
 		return err
+	}
+	if r.Strict {
+		for _, text := range strictErrors(gaps) {
+			inv.console.problem(errors.New(text))
+		}
 	}
 	has := func(result string) bool {
 		return slices.ContainsFunc(releases, func(r release) bool { return r.Result == result })
@@ -73,7 +93,7 @@ func (r *releasesCommand) Run(inv *invocation) error {
 	switch {
 	case has("fails"):
 		return exitStatus(statusFindings)
-	case !has("passes") || slices.ContainsFunc(releases, func(r release) bool { return r.Version == "" }):
+	case !has("passes") || !complete || r.Strict && len(gaps) > 0:
 		return exitStatus(statusError)
 	}
 	return nil
@@ -90,26 +110,45 @@ func installedLLCs(inv *invocation) (names []string) {
 	return names
 }
 
-func (r *releasesCommand) try(inv *invocation, llc string, file *ir.File) (result release, err error) {
+// try takes a copy of the file, since its functions may get skipped.
+func (r *releasesCommand) try(inv *invocation, llc string, file ir.File, problem func(error)) release {
 	tools := newCompilers(inv, subjectFlags{llc, r.Target, r.toolFlags}, "")
 	tools.printNotices(inv.console.note)
 	tools.options.Thorough = true
 	defer tools.close()
-	result = release{LLC: llc, Result: "unknown", Detail: "it could not be run"}
+	result := release{LLC: llc, Result: "unknown", Detail: "it could not be run"}
+	unfinished := false
+	fail := func(err error) {
+		unfinished = true
+		problem(err)
+	}
+	subjects := tools.subjectsFor(&file, fail)
 	if len(file.Skipped) > 0 {
 		result.Detail = file.Skipped[0].Reason
 	}
-	for _, s := range tools.subjectsFor(file, func(problem error) { err = problem }) {
+	result.Gaps = tools.leftOut
+	for _, s := range subjects {
 		result.Version, result.major = s.(*llvm.Compiler).Version(), s.Target().Release
-		_, verdicts, err := campaign.Judge(inv.ctx, s, file.Cases, r.Seed)
+		result.Gaps = append(result.Gaps, campaign.GapsOf(s)...)
+		judgements, err := campaign.Judge(inv.ctx, s, file.Cases, r.Seed)
 		if err != nil {
-			return result, err
+			fail(err)
 		}
-		for _, v := range verdicts {
-			result.add(v)
+		for _, j := range judgements {
+			if j.Panic != nil {
+				fail(fmt.Errorf("%s:%d: @%s: %w", file.Name, j.Case.Func.Line, j.Case.Func.Name, j.Panic))
+			}
+			result.add(j.Verdict)
 		}
 	}
-	return result, err
+	switch {
+	case !unfinished || result.Result == "fails":
+	case inv.ctx.Err() != nil:
+		result.Result, result.Detail = "unknown", "interrupted"
+	case result.Result == "passes":
+		result.Result, result.Detail = "unknown", "a part of the check ended in an error"
+	}
+	return result
 }
 
 func (r *release) add(v oracle.Verdict) {
@@ -124,9 +163,12 @@ func (r *release) add(v oracle.Verdict) {
 	}
 }
 
-func (r *releasesCommand) print(inv *invocation, releases []release) error {
+func (r *releasesCommand) print(inv *invocation, releases []release, gaps []corpus.Gap, complete bool) error {
 	if r.JSON {
-		return json.NewEncoder(inv.stdout).Encode(map[string][]release{"releases": releases})
+		return json.NewEncoder(inv.stdout).Encode(struct {
+			Releases []release `json:"releases"`
+			Complete bool      `json:"complete"`
+		}{releases, complete})
 	}
 	table := tabwriter.NewWriter(inv.stdout, 0, 0, 2, ' ', 0)
 	for _, one := range releases {
@@ -135,6 +177,12 @@ func (r *releasesCommand) print(inv *invocation, releases []release) error {
 	}
 	if slices.ContainsFunc(releases, func(r release) bool { return r.Result != "unknown" }) {
 		fmt.Fprintln(table, "\n"+failingRanges(releases))
+	}
+	for _, sentence := range corpus.DescribeGaps(gaps) {
+		fmt.Fprintln(table, printable(sentence))
+	}
+	if !complete {
+		fmt.Fprintln(table, "incomplete: not every llc got to its end")
 	}
 	return table.Flush()
 }

@@ -1,23 +1,29 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/cmdline"
 )
 
 // resume goes on with the latest run in --out: its command, with the flags of this one added.
 func (r *runCommand) resume(inv *invocation) error {
-	saved, err := latestRun(r.Out)
+	saved, err := latestRun(r.Out, inv.console.note)
 	if err != nil {
 		return err
 	}
-	savedFlags, savedLLCFlags := splitAtDashes(saved.Command[2:])
-	flags, _ := splitAtDashes(inv.args[1:])
+	savedFlags, savedLLCFlags := cmdline.Split(saved.Command[2:])
+	flags, _ := cmdline.Split(inv.args[1:])
+	if len(r.Known) > 0 { // these take the place of the run's, which may have moved
+		_, savedFlags = cmdline.Cut(savedFlags, "--known")
+	}
 	flags = slices.Concat(savedFlags, flags)
 	if r.Time > 0 {
 		spent := time.Duration(saved.Seconds * float64(time.Second)).Round(time.Millisecond)
@@ -40,17 +46,30 @@ func (r *runCommand) resume(inv *invocation) error {
 	return merged.Run(inv)
 }
 
-func latestRun(out string) (*corpus.Run, error) {
+// latestRun refuses to take an earlier run for one whose record is damaged. Other damage it notes.
+func latestRun(out string, note func(string)) (*corpus.Run, error) {
 	results, err := corpus.Load(out)
 	if err != nil {
 		return nil, fmt.Errorf("there is no run to resume: %w", err)
 	}
-	for _, run := range slices.Backward(results.Runs) {
-		if len(run.Command) > 1 && run.Command[1] == "run" {
-			return run, nil
+	var latest *corpus.Run
+	for _, run := range results.Runs {
+		if run.IsCampaign() && run.End != corpus.NotStarted {
+			latest = run
 		}
 	}
-	return nil, fmt.Errorf("%s holds no run to resume; leave out --resume to start one", out)
+	for _, damage := range results.Damaged {
+		// IDs, and so the names of the records, begin with the starting time.
+		record, isRun := errors.AsType[*corpus.DamagedRunError](damage)
+		if isRun && (latest == nil || filepath.Base(record.Path) >= latest.ID[:min(len(latest.ID), len(idTime))]) {
+			return nil, fmt.Errorf("the latest run may be one that cannot be resumed: %w", damage)
+		}
+		note(damage.Error())
+	}
+	if latest == nil {
+		return nil, fmt.Errorf("%s holds no run to resume; leave out --resume to start one", out)
+	}
+	return latest, nil
 }
 
 // hasProgramsOf reports whether r, which has all the flags of before and more, checks the same programs.

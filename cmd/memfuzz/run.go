@@ -83,10 +83,11 @@ func (r *runCommand) Run(inv *invocation) error {
 	}
 	defer s.close()
 	s.recorder = campaign.NewRecorder(run, s.store, func(f corpus.Saved) {
-		inv.console.print("found " + headline(inv.console.file, f) + ": " + printable(filepath.Join(f.Dir, "repro.ll")))
+		inv.console.print("found " + headline(inv.console.out, f) + ": " + printable(filepath.Join(f.Dir, "repro.ll")))
 	})
 	announce(inv, r.JSON, fmt.Sprintf("testing %s, seed %d", describe(subjects), run.Seed))
 	tools.printNotices(s.notice)
+	s.recorder.NoteGaps(tools.leftOut...)
 
 	c := campaign.Campaign{
 		Plan: plan, Subjects: subjects, Time: r.Time, Learn: r.Count == 0 && !r.NoLearn,
@@ -101,7 +102,7 @@ func (r *runCommand) Run(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	return s.finish()
+	return s.finish(r.Count > 0)
 }
 
 // announce prints the first line, which names what is tested.

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/backend"
 	"github.com/memfuzz/memfuzz/internal/triage"
 	"github.com/memfuzz/memfuzz/llvm"
@@ -28,12 +29,13 @@ type subjectFlags struct {
 	toolFlags
 }
 
-func builtInSubjects() (subjects []triage.Subject) {
+// builtInSubjects are the same for every file, so that files can share a batch.
+var builtInSubjects = sync.OnceValue(func() (subjects []triage.Subject) {
 	for _, t := range target.BuiltIn() {
 		subjects = append(subjects, backend.BuiltIn(t))
 	}
 	return subjects
-}
+})
 
 // compilers opens one llc with each set of flags that is asked for, once.
 type compilers struct {
@@ -44,6 +46,10 @@ type compilers struct {
 	order   []*llvm.Compiler
 	// baseline is tried with the first flags, so that a bad one is refused before any work is done.
 	baseline string
+	// leftOut has the targets of "all" that do not work on this machine.
+	leftOut []corpus.Gap
+	// refused has the errors of flags that were tried before, which a folder of files may repeat often.
+	refused map[string]error
 
 	said sync.Map
 	// Notices are held until there is a way to print them, so that the first line names what is tested.
@@ -53,6 +59,7 @@ type compilers struct {
 
 func newCompilers(inv *invocation, flags subjectFlags, baseline string) *compilers {
 	cs := &compilers{inv: inv, targets: flags.Target, baseline: baseline, opened: map[string]*llvm.Compiler{}}
+	cs.refused = map[string]error{}
 	cs.options = llvm.Options{LLC: fromAnywhere(flags.LLC), HelperLLC: flags.HelperLLC, Timeout: flags.Timeout, Notify: cs.notify}
 	return cs
 }
@@ -93,18 +100,20 @@ func (cs *compilers) printNotices(printer func(string)) {
 
 func (cs *compilers) open(flags []string) (c *llvm.Compiler, err error) {
 	key := strings.Join(flags, "\x00")
-	if c = cs.opened[key]; c != nil {
-		return c, nil
+	if c, err = cs.opened[key], cs.refused[key]; c != nil || err != nil {
+		return c, err
 	}
 	if len(cs.order) > 0 && cs.options.KeepModules == "" {
 		c, err = cs.order[0].With(cs.inv.ctx, flags)
 	} else {
 		c, err = cs.openAnew(flags)
 	}
-	if err == nil {
-		cs.opened[key], cs.order = c, append(cs.order, c)
+	if err != nil {
+		cs.refused[key] = err
+		return nil, err
 	}
-	return c, err
+	cs.opened[key], cs.order = c, append(cs.order, c)
+	return c, nil
 }
 
 func (cs *compilers) openAnew(flags []string) (*llvm.Compiler, error) {
@@ -142,6 +151,7 @@ func (cs *compilers) named() (subjects []triage.Subject, err error) {
 	}
 	all := slices.Contains(cs.targets, "all")
 	var leftOut []error
+	cs.leftOut = nil
 	for _, t := range targets {
 		c, err := cs.open(slices.Concat(t.Flags, cs.inv.llcFlags))
 		switch {
@@ -151,6 +161,7 @@ func (cs *compilers) named() (subjects []triage.Subject, err error) {
 			return nil, fmt.Errorf("%s: %w", t.Name, err)
 		case err != nil:
 			leftOut = append(leftOut, fmt.Errorf("%s is left out: %w", t.Name, err))
+			cs.leftOut = append(cs.leftOut, corpus.Gap{Kind: corpus.NotTested, Target: t.Name})
 		}
 	}
 	if len(subjects) == 0 {

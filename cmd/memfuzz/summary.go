@@ -18,16 +18,21 @@ import (
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
-// conclude prints a summary and returns the exit status that it calls for. out is the folder that holds its report, if any.
-func conclude(inv *invocation, flags verdictFlags, s campaign.Summary, out string) error {
+// conclude prints a summary and returns the exit status that it calls for. out is the folder that holds its
+// report, if any. If mustComplete is set, a job that is incomplete is an error.
+func conclude(inv *invocation, flags verdictFlags, s campaign.Summary, out string, mustComplete bool) error {
 	// "no findings" would be the wrong thing to say of a file that could not be read.
 	onlyErrors := s.Programs == 0 && len(s.Findings) == 0 && len(s.Errors) > 0
 	if s.Checked == 0 && len(s.Errors) == 0 && len(s.Findings) == 0 {
 		s.Errors = []string{"nothing could be checked"}
 	}
+	if flags.Strict {
+		s.Errors = append(s.Errors, strictErrors(s.Gaps)...)
+	}
 	if flags.JSON {
-		if err := json.NewEncoder(inv.stdout).Encode(summaryJSON(s)); err != nil {
-			return err
+		_ = json.NewEncoder(inv.stdout).Encode(summaryJSON(s)) // main looks at how writing went
+		for _, reason := range s.Incomplete {
+			inv.console.labelled("incomplete", red, reason)
 		}
 	} else if !onlyErrors {
 		printSummary(inv.stdout, s, out)
@@ -39,10 +44,18 @@ func conclude(inv *invocation, flags verdictFlags, s campaign.Summary, out strin
 	switch {
 	case slices.ContainsFunc(s.Findings, counts):
 		return exitStatus(statusFindings)
-	case len(s.Errors) > 0:
+	case len(s.Errors) > 0, mustComplete && len(s.Incomplete) > 0:
 		return exitStatus(statusError)
 	}
 	return exitStatus(statusClean)
+}
+
+// strictErrors returns what --strict makes of gaps.
+func strictErrors(gaps []corpus.Gap) (texts []string) {
+	for _, sentence := range corpus.DescribeGaps(gaps) {
+		texts = append(texts, "--strict: "+sentence)
+	}
+	return texts
 }
 
 // jsonSummary is what --json prints. Scripts depend on it: add fields, and never change one.
@@ -52,6 +65,12 @@ type jsonSummary struct {
 	Skipped  map[string]int `json:"skipped"`
 	Findings []jsonFinding  `json:"findings"`
 	Errors   []string       `json:"errors,omitempty"`
+
+	Complete   bool           `json:"complete"`
+	Incomplete []string       `json:"incomplete,omitempty"`
+	Partial    int            `json:"partly_checked,omitempty"`
+	Unchecked  map[string]int `json:"unchecked,omitempty"`
+	Gaps       []corpus.Gap   `json:"gaps,omitempty"`
 }
 
 type jsonFinding struct {
@@ -65,14 +84,21 @@ type jsonFinding struct {
 	Subject     string      `json:"subject"`
 	Detail      string      `json:"detail"`
 	Signature   string      `json:"signature"`
+
+	Reduction corpus.Reduction `json:"reduction,omitempty"`
 }
 
 func summaryJSON(s campaign.Summary) jsonSummary {
-	j := jsonSummary{s.Programs, s.Checked, map[string]int{}, []jsonFinding{}, s.Errors}
+	j := jsonSummary{
+		Programs: s.Programs, Checked: s.Checked, Skipped: map[string]int{}, Findings: []jsonFinding{}, Errors: s.Errors,
+		Complete: len(s.Incomplete) == 0, Incomplete: s.Incomplete, Partial: s.Partial, Unchecked: s.Unchecked, Gaps: s.Gaps,
+	}
 	maps.Copy(j.Skipped, s.Skipped)
 	for _, f := range s.Findings {
 		j.Findings = append(j.Findings, jsonFinding{
-			f.Kind, f.Function, f.Hits, f.KnownBug != "", f.Dir, f.KnownBug, f.PreExisting, f.Subject.Name, f.Detail, f.Signature,
+			Kind: f.Kind, Function: f.Function, Hits: f.Hits, Known: f.KnownBug != "", Dir: f.Dir, KnownBug: f.KnownBug,
+			PreExisting: f.PreExisting, Subject: f.Subject.Name, Detail: f.Detail, Signature: f.Signature,
+			Reduction: f.Reduction,
 		})
 	}
 	return j
@@ -83,11 +109,21 @@ func printSummary(w io.Writer, s campaign.Summary, out string) {
 		plural(s.Programs, "program"), s.Elapsed.Round(100*time.Millisecond), s.Checked, s.Programs-s.Checked)
 	printChanges(w, s)
 	printReasons(w, "skipped", s.Skipped)
-	printReasons(w, "checked by running, but not as", s.Unchecked)
-	if len(s.Findings) == 0 {
-		fmt.Fprintln(w, "\nno findings")
-	} else {
-		fmt.Fprintf(w, "\n%s\n", plural(len(s.Findings), "finding"))
+	printReasons(w, "checked only in part"+ofPrograms(s.Partial), s.Unchecked)
+	for _, sentence := range corpus.DescribeGaps(s.Gaps) {
+		fmt.Fprintf(w, "\n%s\n", printable(sentence))
+	}
+	fmt.Fprintln(w)
+	for _, reason := range s.Incomplete {
+		fmt.Fprintln(w, paint(w, red, "incomplete:"), printable(reason))
+	}
+	switch {
+	case len(s.Findings) > 0:
+		fmt.Fprintln(w, plural(len(s.Findings), "finding"))
+	case len(s.Incomplete) > 0:
+		fmt.Fprintln(w, "nothing found so far")
+	default:
+		fmt.Fprintln(w, "no findings")
 	}
 	for _, f := range s.Findings {
 		fmt.Fprintf(w, "  %s, %s: %s\n", headline(w, f), plural(f.Hits, "hit"), printable(f.Detail))
@@ -98,6 +134,14 @@ func printSummary(w io.Writer, s campaign.Summary, out string) {
 	if out != "" {
 		fmt.Fprintf(w, "report: %s\n", printable(filepath.Join(out, "index.html")))
 	}
+}
+
+// ofPrograms is empty for 0, which is what a record gives that counts only the reasons.
+func ofPrograms(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return ": " + plural(n, "program")
 }
 
 func printReasons(w io.Writer, heading string, counts map[string]int) {
@@ -119,6 +163,9 @@ func headline(w io.Writer, f corpus.Saved) string {
 	}
 	if f.KnownBug != "" {
 		text += " (" + f.KnownBug + ")"
+	}
+	if f.Reduction != "" {
+		text += ", " + string(f.Reduction)
 	}
 	switch {
 	case f.IsNew():

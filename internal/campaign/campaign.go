@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/memfuzz/memfuzz/corpus"
@@ -33,6 +34,8 @@ type Campaign struct {
 
 	schedule *schedule
 	seen     seenSet
+	// leftFailures is set once a batch with a failure that was not replayed has been left for --resume.
+	leftFailures atomic.Bool
 }
 
 const (
@@ -51,14 +54,33 @@ func (c *Campaign) Run(ctx context.Context) (err error) {
 		names[i] = s.Name()
 	}
 	if c.schedule, err = newSchedule(&c.Plan, names, c.Recorder.run.State); err != nil {
-		return err
+		return fmt.Errorf("%s: %w", c.Recorder.place(), err)
 	}
 	for i, s := range c.Subjects {
 		_, c.schedule.Subjects[i].inProcess = s.(triage.Classified)
+		c.Recorder.NoteGaps(GapsOf(s)...)
 	}
-	if err := c.Recorder.Save(); err != nil {
+	if err := c.Recorder.Begin(); err != nil {
 		return err
 	}
+	c.runWorkers(ctx)
+	c.Recorder.End(c.end())
+	return nil
+}
+
+// end tells how the run has ended, once the workers have stopped.
+func (c *Campaign) end() corpus.End {
+	timeIsUp := c.Time > 0 && c.Recorder.elapsed() >= c.Time
+	switch {
+	case timeIsUp && c.leftFailures.Load():
+		return corpus.OutOfTime
+	case timeIsUp || c.schedule.isDone():
+		return corpus.Finished
+	}
+	return corpus.Interrupted
+}
+
+func (c *Campaign) runWorkers(ctx context.Context) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	checking, stopChecking := context.WithCancel(ctx)
@@ -93,7 +115,6 @@ func (c *Campaign) Run(ctx context.Context) (err error) {
 		}
 	}
 	workers.Wait()
-	return nil
 }
 
 func (c *Campaign) work(ctx, checkCtx context.Context) error {
@@ -108,7 +129,9 @@ func (c *Campaign) work(ctx, checkCtx context.Context) error {
 		}
 		started := time.Now()
 		programs := c.generate(b)
-		verdicts, err := c.Subjects[b.Subject].Check(checkCtx, programs.cases)
+		verdicts, err := checkGuarded(checkCtx, c.Subjects[b.Subject], programs.cases, func(i int, fault error) {
+			c.failProgram(b.Subject, programs.indices[i], fault)
+		})
 		checking := time.Since(started)
 		c.dropIfBroken(b.Subject, err)
 		results, err := c.triage(ctx, b.Subject, programs, verdicts)
@@ -128,25 +151,49 @@ func (c *Campaign) dropIfBroken(subject int, err error) {
 	}
 }
 
+func (c *Campaign) failProgram(subject int, index uint64, fault error) {
+	name := c.Subjects[subject].Name()
+	c.Recorder.failOnPanic(fmt.Errorf("%s: @f%d of seed %d: %w", name, index, c.Plan.Seed, fault))
+}
+
 // triage returns a result for each verdict, and saves each finding as it comes. The result is
 // empty for a program that did not fail, and for one whose triage was cut short.
+// A failure on which triage panics becomes a skip.
 func (c *Campaign) triage(ctx context.Context, subject int, g generated, verdicts []oracle.Verdict) ([]triage.Result, error) {
-	var failures []triage.Failing
-	var positions []int
+	var waiting []int // positions of the failures
 	for i, v := range verdicts {
 		if v.Failure != nil {
-			failures, positions = append(failures, triage.Failing{Case: g.cases[i], Failure: v.Failure}), append(positions, i)
+			waiting = append(waiting, i)
 		}
 	}
 	results := make([]triage.Result, len(verdicts))
-	for result, err := range c.Triager.Batch(ctx, c.Subjects[subject], failures) {
-		if c.dropIfBroken(subject, err); err != nil || ctx.Err() != nil {
-			break
+	for size := len(waiting); len(waiting) > 0 && ctx.Err() == nil; {
+		var failures []triage.Failing
+		for _, i := range waiting[:size] {
+			failures = append(failures, triage.Failing{Case: g.cases[i], Failure: verdicts[i].Failure})
 		}
-		i := positions[0]
-		results[i], positions = result, positions[1:]
-		if _, err := c.Recorder.Keep(result, corpus.Origin{Generated: true, Seed: c.Plan.Seed, Index: g.indices[i]}); err != nil {
-			return nil, err
+		var triageErr, saveErr error
+		fault := guard(func() {
+			for result, err := range c.Triager.Batch(ctx, c.Subjects[subject], failures) {
+				if triageErr = err; err != nil || ctx.Err() != nil {
+					return
+				}
+				origin := corpus.Origin{Generated: true, Seed: c.Plan.Seed, Index: g.indices[waiting[0]]}
+				if _, saveErr = c.Recorder.Keep(result, origin); saveErr != nil {
+					return
+				}
+				results[waiting[0]], waiting = result, waiting[1:]
+			}
+		})
+		c.dropIfBroken(subject, triageErr)
+		switch {
+		case triageErr != nil || saveErr != nil:
+			return results, saveErr
+		case fault != nil && size == 1:
+			c.failProgram(subject, g.indices[waiting[0]], fault)
+			verdicts[waiting[0]], waiting = oracle.Verdict{Skip: skipPanic}, waiting[1:]
+		case fault != nil:
+			size = 1 // a batch is probed as a whole, so any of it may be the cause
 		}
 	}
 	return results, nil
@@ -158,6 +205,7 @@ type generated struct {
 	indices  []uint64
 	families []string
 	mixes    []gen.Mix
+	lost     []entry // the programs that the generator panicked on
 }
 
 func (c *Campaign) generate(b batch) (g generated) {
@@ -169,9 +217,15 @@ func (c *Campaign) generate(b batch) (g generated) {
 			c.schedule.withTaste(b.Subject, func(l learner) { mix = l.choose(config, c.Plan.Seed, first) })
 		}
 		for index := first; index < first+gen.BlockSize && c.Plan.includes(index); index++ {
-			program, family := c.Plan.program(index, mix)
-			g.cases, g.indices = append(g.cases, program), append(g.indices, index)
-			g.families, g.mixes = append(g.families, family), append(g.mixes, mix)
+			fault := guard(func() {
+				program, family := c.Plan.program(index, mix)
+				g.cases, g.indices = append(g.cases, program), append(g.indices, index)
+				g.families, g.mixes = append(g.families, family), append(g.mixes, mix)
+			})
+			if fault != nil {
+				c.failProgram(b.Subject, index, fault)
+				g.lost = append(g.lost, entry{family: string(mix.Family), verdict: oracle.Verdict{Skip: skipPanic}})
+			}
 		}
 	}
 	return g
@@ -186,15 +240,18 @@ func (c *Campaign) record(b batch, g generated, verdicts []oracle.Verdict, resul
 		switch result := results[i]; {
 		case v.Failure == nil:
 		case result.Flaky:
-			entries[i].verdict = oracle.Verdict{Skip: skipFlaky}
+			entries[i].verdict = oracle.Verdict{Skip: corpus.SkipFlaky}
 		case result.Signature == "":
-			entries[i].verdict, whole = oracle.Verdict{Skip: skipUntriaged}, false
+			entries[i].verdict, whole = oracle.Verdict{Skip: corpus.SkipUntriaged}, false
 		default:
 			entries[i].signatures = []string{result.Signature}
 		}
 	}
 	// A run of a fixed count must check each of its programs, so it leaves half a batch for --resume.
-	if len(verdicts) == 0 || !whole && c.Plan.Count > 0 {
+	if !whole && (len(verdicts) == 0 || c.Plan.Count > 0) {
+		if len(verdicts) > 0 {
+			c.leftFailures.Store(true)
+		}
 		return
 	}
 	if c.Observe != nil {
@@ -205,6 +262,7 @@ func (c *Campaign) record(b batch, g generated, verdicts []oracle.Verdict, resul
 	if c.Learn {
 		c.learn(b.Subject, g, entries, results)
 	}
+	entries = append(entries, g.lost...)
 	c.Recorder.count(configurationOf(c.Subjects[b.Subject]), entries, func() json.RawMessage { return c.schedule.finish(b) })
 }
 

@@ -51,7 +51,7 @@ func parentsIn(path string, content []byte, config gen.Config, notice func(strin
 	if filepath.Ext(path) != ".ll" {
 		return nil
 	}
-	file, err := ir.Parse(path, content)
+	file, err := Parse(path, content, func(fault error) { notice("not mutated: " + fault.Error()) })
 	if err != nil {
 		notice("not mutated: " + err.Error())
 		return nil

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/memfuzz/memfuzz/corpus"
@@ -14,11 +15,8 @@ import (
 	"github.com/memfuzz/memfuzz/report"
 )
 
-// The reasons for which a failure is counted as a skip.
-const (
-	skipFlaky     = "failed once, but not when replayed alone"
-	skipUntriaged = "failed, but the run ended before it was replayed"
-)
+// StartID is the ID of the record that stands in for a run until it has begun.
+const StartID = "start"
 
 // Recorder keeps the counts and the findings of one run, and saves each finding as it comes.
 // It is safe for concurrent use.
@@ -27,10 +25,13 @@ type Recorder struct {
 	announce func(corpus.Saved)
 	opened   time.Time
 	earlier  float64 // seconds spent before the run was resumed
+	panics   atomic.Int64
 
 	mu       sync.Mutex
 	run      corpus.Run
 	findings map[string]corpus.Saved
+	// pagesAreStale is set when the folder's reports lack a finding, or the run's end.
+	pagesAreStale bool
 }
 
 // NewRecorder starts to record run, which may be a saved one that is being resumed.
@@ -40,6 +41,7 @@ func NewRecorder(run corpus.Run, store *corpus.Store, announce func(corpus.Saved
 		store: store, announce: announce, opened: time.Now(), earlier: run.Seconds,
 		run: run, findings: map[string]corpus.Saved{},
 	}
+	r.run.End = corpus.Unfinished
 	if r.run.Hits == nil {
 		r.run.Hits = map[string]int{}
 	}
@@ -75,6 +77,7 @@ func (r *Recorder) Keep(result triage.Result, origin corpus.Origin) (corpus.Save
 			if stored, _ := r.store.Lookup(f.Signature); stored.Reduced == f.Reduced {
 				saved.Finding = f
 			}
+			r.pagesAreStale = true
 			saved.Dir, err = dir, r.saveRun()
 		}
 	}
@@ -106,7 +109,11 @@ func (r *Recorder) count(configuration string, entries []entry, state func() jso
 		} else {
 			tally.Skipped = increment(tally.Skipped, e.verdict.Skip)
 		}
-		tally.Unchecked = increment(tally.Unchecked, e.verdict.Unchecked...)
+		if e.verdict.Skip == "" && len(e.verdict.Unchecked) > 0 {
+			tally.Partial++
+		}
+		unchecked := slices.Compact(slices.Sorted(slices.Values(e.verdict.Unchecked))) // each counts a program once
+		tally.Unchecked = increment(tally.Unchecked, unchecked...)
 		tally.Probed = increment(tally.Probed, e.verdict.Probed...)
 		tally.Changed = increment(tally.Changed, e.verdict.Changed...)
 		increment(r.run.Hits, e.signatures...)
@@ -145,6 +152,15 @@ func (r *Recorder) Fail(err error) {
 	}
 }
 
+// failOnPanic is Fail for a fault of memfuzz's own, which a long run may meet without end.
+// Those that are not named are still counted as skips.
+func (r *Recorder) failOnPanic(err error) {
+	const mostNamed = 20
+	if r.panics.Add(1) <= mostNamed {
+		r.Fail(err)
+	}
+}
+
 // Notice records something that a reader of the results should know.
 func (r *Recorder) Notice(text string) {
 	r.mu.Lock()
@@ -154,14 +170,60 @@ func (r *Recorder) Notice(text string) {
 	}
 }
 
-// Save writes the record of the run as it stands.
+// NoteGaps records the kinds of check that cannot be made.
+func (r *Recorder) NoteGaps(gaps ...corpus.Gap) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, gap := range gaps {
+		if !slices.Contains(r.run.Gaps, gap) {
+			r.run.Gaps = append(r.run.Gaps, gap)
+		}
+	}
+}
+
+// Begin saves the run as unfinished, so that the folder and its reports are right if it is killed.
+func (r *Recorder) Begin() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.store == nil {
+		return nil
+	}
+	if err := r.saveRun(); err != nil {
+		return err
+	}
+	if err := r.store.RemoveRun(StartID); err != nil {
+		return err
+	}
+	return report.Write(r.store.Dir())
+}
+
+// End records how the run ended.
+func (r *Recorder) End(end corpus.End) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.run.End, r.pagesAreStale = end, true
+}
+
+// Save writes the record of the run as it stands, and brings the reports up to date.
 func (r *Recorder) Save() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.store == nil {
 		return nil
 	}
-	return r.saveRun()
+	if err := r.saveRun(); err != nil || !r.pagesAreStale {
+		return err
+	}
+	r.pagesAreStale = false
+	return report.Write(r.store.Dir())
+}
+
+// place names the run's record in a message.
+func (r *Recorder) place() string {
+	if r.store == nil {
+		return "run " + r.run.ID
+	}
+	return r.store.RunPath(r.run.ID)
 }
 
 func (r *Recorder) saveRun() error {
@@ -180,6 +242,9 @@ type Summary struct {
 	Counts   []corpus.Count
 	Findings []corpus.Saved // the new ones first, then the frequent ones
 	Errors   []string
+	// Incomplete is as corpus.Run.Incomplete returns it.
+	Incomplete []string
+	Gaps       []corpus.Gap
 }
 
 // Summary returns a copy of what has been recorded.
@@ -187,6 +252,7 @@ func (r *Recorder) Summary() Summary {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s := Summary{Tally: r.run.Total(), Elapsed: r.elapsed(), Errors: slices.Clone(r.run.Errors)}
+	s.Incomplete, s.Gaps = r.run.Incomplete(), slices.Clone(r.run.Gaps)
 	for _, count := range r.run.Counts {
 		copied := corpus.Count{Target: count.Target, Family: count.Family}
 		copied.Add(count.Tally)

@@ -127,6 +127,18 @@ func (s *schedule) finish(b batch) json.RawMessage {
 	return state
 }
 
+// isDone reports whether every program of the plan has been counted.
+func (s *schedule) isDone() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i, p := range s.Subjects {
+		if s.plan.includes(s.plan.firstIndex(i, p.Next)) {
+			return false
+		}
+	}
+	return len(s.Begun) == 0
+}
+
 // drop hands out no more batches of a subject that cannot be tested.
 func (s *schedule) drop(subject int) {
 	s.mu.Lock()
