@@ -1,8 +1,9 @@
 // Command speed measures memfuzz against bare llc. Run it from the checkout, on a quiet machine:
 //
-//	go run ./bench/speed
+//	go run ./bench/speed [-only x86,stress]
 //
-// Each figure is a ratio taken in one run, in CPU time unless it says otherwise.
+// Each figure is a ratio taken in one run, in CPU time unless it says otherwise. Bare llc has the
+// same environment as the llc of a campaign.
 package main
 
 import (
@@ -19,6 +20,7 @@ import (
 // bench holds what the measures share.
 type bench struct {
 	dir, memfuzz, llc string
+	heap              string // see heapVariable
 	count             int
 	seed              uint64
 	time              time.Duration
@@ -46,14 +48,26 @@ func main() {
 	flag.IntVar(&b.count, "count", 20000, "programs in a campaign; some measures take a multiple")
 	flag.DurationVar(&b.time, "time", time.Minute, "the length of each run that measures learning")
 	flag.Uint64Var(&b.seed, "seed", 1, "the seed of the runs that measure learning")
-	only := flag.String("only", "", "measures to take, with commas between (default: all)")
+	only := flag.String("only", "", "the rows to measure, with commas between: "+strings.Join(rowNames(), ", ")+" (default all)")
 	flag.Parse()
 	if err := b.takeAll(strings.FieldsFunc(*only, func(r rune) bool { return r == ',' })); err != nil {
 		log.Fatal(err)
 	}
 }
 
+func rowNames() (names []string) {
+	for _, m := range measures {
+		names = append(names, m.name)
+	}
+	return names
+}
+
 func (b *bench) takeAll(only []string) (err error) {
+	for _, name := range only {
+		if !slices.Contains(rowNames(), name) {
+			return fmt.Errorf("no row is named %q; the rows are %s", name, strings.Join(rowNames(), ", "))
+		}
+	}
 	if b.dir, err = os.MkdirTemp("", "memfuzz-speed"); err != nil {
 		return err
 	}
@@ -62,6 +76,10 @@ func (b *bench) takeAll(only []string) (err error) {
 	if _, err := run("go", "build", "-o", b.memfuzz, "./cmd/memfuzz"); err != nil {
 		return err
 	}
+	if b.heap, err = b.campaignHeap(); err != nil {
+		return err
+	}
+	fmt.Printf("bare llc gets what a campaign gives its own: %s=%s\n", heapVariable, b.heap)
 	for _, m := range measures {
 		if len(only) > 0 && !slices.Contains(only, m.name) {
 			continue

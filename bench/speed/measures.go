@@ -50,7 +50,8 @@ func (b *bench) bareLLC(module string) (cpu time.Duration, crashed bool, err err
 	if err != nil {
 		return 0, false, err
 	}
-	u, err := run(b.llc, append(commands[0].Flags, "-filetype=obj", "-o", filepath.Join(b.dir, filepath.Base(module)+".o"), module)...)
+	object := filepath.Join(b.dir, filepath.Base(module)+".o")
+	u, err := b.runLLC(append(commands[0].Flags, "-filetype=obj", "-o", object, module)...)
 	if err != nil && strings.Contains(err.Error(), "Stack dump") {
 		return u.cpu, true, nil
 	}
@@ -91,8 +92,11 @@ func (b *bench) againstStress() (string, error) {
 		return "", err
 	}
 	// A program that crashes llc has been judged too.
-	const loop = `for seed in $(seq "$1"); do "$2" -size=100 -seed="$seed" | "$3" -O2 -filetype=obj -o /dev/null; done; command -v "$2"`
-	theirs, err := run("sh", "-c", loop, "sh", strconv.Itoa(programs), strings.Replace(b.llc, "llc", "llvm-stress", 1), b.llc)
+	const loop = `for seed in $(seq "$1"); do
+		"$2" -size=100 -seed="$seed" | ` + heapVariable + `="$4" "$3" -O2 -filetype=obj -o /dev/null
+	done; command -v "$2"`
+	stress := strings.Replace(b.llc, "llc", "llvm-stress", 1)
+	theirs, err := run("sh", "-c", loop, "sh", strconv.Itoa(programs), stress, b.llc, b.heap)
 	a, z := each(ours.cpu, checked), each(theirs.cpu, programs)
 	return fmt.Sprintf("%.1fx: %s a program against %s", float64(z)/float64(a), a, z), err
 }
@@ -141,7 +145,7 @@ func (b *bench) compileSurvivors(cases []ir.Case) (cpu time.Duration, compiled i
 		if err := os.WriteFile(module, ir.Print(0, funcs...), 0o644); err != nil {
 			return 0, 0, err
 		}
-		u, err := run(b.llc, "-mtriple=x86_64-linux-gnu", "-mattr=+cx16", "-filetype=obj", "-o", module+".o", module)
+		u, err := b.runLLC("-mtriple=x86_64-linux-gnu", "-mattr=+cx16", "-filetype=obj", "-o", module+".o", module)
 		if err == nil {
 			return u.cpu, len(funcs), nil
 		}

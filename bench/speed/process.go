@@ -17,9 +17,13 @@ type usage struct {
 }
 
 // run runs a command. Status 1 is no error, since memfuzz gives it for findings.
-func run(name string, args ...string) (usage, error) {
+func run(name string, args ...string) (usage, error) { return runWith(nil, name, args...) }
+
+// runWith is run with more variables in the environment.
+func runWith(env []string, name string, args ...string) (usage, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(name, args...)
+	cmd.Env = append(cmd.Environ(), env...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	started := time.Now()
 	if err := cmd.Start(); err != nil {
