@@ -3,6 +3,7 @@ package ir
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -100,7 +101,8 @@ func (l Layout) LaneBits(t Type) int {
 // Bits returns the width of a scalar or vector.
 func (l Layout) Bits(t Type) int { return l.Lanes(t) * l.LaneBits(t) }
 
-// StoreSize returns the bytes that a load or store of t touches.
+// StoreSize returns the bytes that a load or store of t may touch. For a scalable vector,
+// as for its Stride, that is vscale times the size that it has when vscale is 1.
 func (l Layout) StoreSize(t Type) int {
 	switch t.kind {
 	case ArrayKind:
@@ -108,7 +110,17 @@ func (l Layout) StoreSize(t Type) int {
 	case StructKind:
 		return roundUp(l.Offset(t, t.Len()), l.Align(t))
 	}
-	return (l.Bits(t) + 7) / 8
+	return l.scaled(t, l.leastSize(t))
+}
+
+// leastSize returns the bytes of a scalar or vector when vscale is 1.
+func (l Layout) leastSize(t Type) int { return (t.Lanes()*l.LaneBits(t) + 7) / 8 }
+
+func (l Layout) scaled(t Type, size int) int {
+	if t.IsScalable() {
+		return size * max(1, l.VScale)
+	}
+	return size
 }
 
 // Stride returns the distance between neighbouring array elements of type t.
@@ -116,7 +128,7 @@ func (l Layout) Stride(t Type) int {
 	if t.IsAggregate() {
 		return l.StoreSize(t)
 	}
-	return roundUp(l.StoreSize(t), l.Align(t))
+	return l.scaled(t, roundUp(l.leastSize(t), l.Align(t)))
 }
 
 // Offset returns where an aggregate's i'th member starts; for i == t.Len(), where the last one ends.
@@ -134,6 +146,25 @@ func (l Layout) Offset(t Type, i int) int {
 		}
 	}
 	return offset
+}
+
+// Offsets yields the index and the Offset of each member of an aggregate, in linear time.
+func (l Layout) Offsets(t Type) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		offset, align, stride := 0, 1, 0
+		for i := range t.Len() {
+			if i == 0 || t.Member(i) != t.Member(i-1) {
+				align, stride = l.Align(t.Member(i)), l.Stride(t.Member(i))
+			}
+			if !t.IsPacked() {
+				offset = roundUp(offset, align)
+			}
+			if !yield(i, offset) {
+				return
+			}
+			offset += stride
+		}
+	}
 }
 
 // Align returns t's ABI alignment in bytes.

@@ -21,8 +21,8 @@ func AppendParts(parts []Part, layout ir.Layout, t ir.Type, offset int) []Part {
 	case !t.IsAggregate():
 		return append(parts, Part{t, offset})
 	}
-	for i := range t.Len() {
-		parts = AppendParts(parts, layout, t.Member(i), offset+layout.Offset(t, i))
+	for i, within := range layout.Offsets(t) {
+		parts = AppendParts(parts, layout, t.Member(i), offset+within)
 	}
 	return parts
 }
