@@ -37,13 +37,13 @@ const MaxFileSize = 64 << 20
 
 // The other limits on what is read. A type past its limits skips the functions that use it.
 const (
-	maxNesting      = 200
-	maxInstructions = 2_000_000 // in a file
-	maxInputBytes   = 256 << 20 // of all objects in a file's INPUT comments
-	maxIntBits      = 1 << 16
-	maxTypeMembers  = 1 << 14 // with named types written out, and an array counting as one
-	maxTypeBytes    = 1 << 40
-	maxValueBytes   = 1 << 20 // of a type that is loaded, stored or passed
+	maxNesting     = 200
+	maxValues      = 2_000_000 // instructions and parameters in a file
+	maxInputBytes  = 256 << 20 // of all objects in a file's INPUT comments
+	maxIntBits     = 1 << 16
+	maxTypeMembers = 1 << 14 // with named types written out, and an array counting as one
+	maxTypeBytes   = 1 << 40
+	maxValueBytes  = 1 << 20 // of a type that is loaded, stored or passed
 
 	nestedTooDeeply = "nested more than %d deep"
 )
@@ -68,6 +68,7 @@ func Parse(name string, src []byte) (file *File, err error) {
 			panic(stop)
 		}
 	}()
+	p.checkSize()
 	p.index()
 	p.parseSymbols()
 	p.collect()
@@ -120,10 +121,10 @@ type parser struct {
 	tupleIntegers map[*Metadata]*Value
 	inputLines    []inputLine
 
-	current      *symbol // being parsed
-	body         *body   // nil outside a function
-	instructions int
-	inputBytes   int
+	current    *symbol // being parsed
+	body       *body   // nil outside a function
+	values     int
+	inputBytes int
 }
 
 // symbol is a global or a function.

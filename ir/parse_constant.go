@@ -18,8 +18,7 @@ var constantWords = map[string]bool{
 func (p *parser) atKeyword() bool {
 	word := p.tok.text
 	_, isConstant := constantWords[word]
-	_, isOpcode := opcodes[word]
-	return p.tok.kind == wordToken && !isConstant && !isOpcode && !isNumeric(word)
+	return p.tok.kind == wordToken && !isConstant && !isOpcode(word) && !isNumeric(word)
 }
 
 func isNumeric(word string) bool {

@@ -30,7 +30,9 @@ func (p *parser) functionDefinition() {
 	}
 	f.Linkage, _ = p.linkage()
 	f.CallingConv = p.callingConvention()
-	f.ResultAttrs = p.valueAttributes()
+	if f.ResultAttrs = p.valueAttributes(); f.ResultAttrs != nil {
+		f.ResultAttrs.NoAlias = false // it promises newly allocated memory, which the oracle has none of
+	}
 	f.Result, _ = p.resultType()
 	p.take(globalToken, "the function's name")
 	p.expect("(")
@@ -191,13 +193,15 @@ func (p *parser) expand(v *Value) *Value {
 // adopt makes a value of the function that is like model, and notes where it is written.
 func (p *parser) adopt(model Value) *Value {
 	b := p.body
-	if p.instructions++; p.instructions > maxInstructions {
-		fail(b.start, "the file has more than %d instructions", maxInstructions)
+	if p.values++; p.values > maxValues {
+		fail(b.start, "the file has more than %d instructions and parameters once its constant expressions "+
+			"and intrinsics are written out; split it", maxValues)
 	}
 	p.checkValueType(model.Type)
-	v := b.f.NewValue(model.Op, model.Type)
-	model.id, model.Line = v.id, int32(p.line(b.start))
-	*v = model
+	// NewValue would allocate for many at once, which a file of small functions cannot afford.
+	v := new(model)
+	v.id, v.Line = b.f.numValues, int32(p.line(b.start))
+	b.f.numValues++
 	p.current.offsets = append(p.current.offsets, b.start)
 	return v
 }
