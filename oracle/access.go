@@ -7,6 +7,10 @@ import (
 )
 
 func (m *machine) load(s *step) {
+	if s.dst.typ.IsAggregate() {
+		m.loadAggregate(s)
+		return
+	}
 	pointer, size := m.words[s.args[0].at], s.dst.size()
 	m.intruder.beforeAtomic(m, s, pointer, size)
 	sp, ok := m.reach(s, pointer, size, int(s.align), true, false)
@@ -46,6 +50,10 @@ func (m *machine) checkOddLoad(s *step, sp span, bits int) {
 }
 
 func (m *machine) store(s *step) {
+	if s.args[0].typ.IsAggregate() {
+		m.storeAggregate(s)
+		return
+	}
 	value, pointer := s.args[0], m.words[s.args[1].at]
 	size := value.size()
 	m.intruder.beforeAtomic(m, s, pointer, size)

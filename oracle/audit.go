@@ -142,6 +142,8 @@ func (c *claimCheck) flags() string {
 		return "not to write"
 	case c.how == CompilerOutput:
 		return "" // LLVM has more ways to prove the rest than the oracle knows
+	case c.run.choosesFrozen:
+		return "" // the access may belong to another outcome than the one at hand
 	case flags&memop.Dereferenceable != 0 && !c.run.cannotTrap(c.access):
 		return "to be dereferenceable"
 	case flags&memop.Invariant != 0 && !c.run.neverChanges(c.access):

@@ -10,32 +10,30 @@ import (
 // maxGlobalSize bounds each global, since every run copies them.
 const maxGlobalSize = 1 << 20
 
-// placement says where the globals and the stack lie. A real machine has them elsewhere, so
-// a program whose outcome changes with the placement cannot be compared with one.
+// placement says where the globals and the stack lie. A real machine has them elsewhere; see placedAddresses.
 type placement uint8
 
-const (
-	usualPlacement placement = iota
-	otherPlacement
-)
+const usualPlacement placement = 0
 
-// The two placements differ in nearly every address bit.
-var (
-	globalsStart = [...]uint64{0x5000_0000, 0x2abc_def0}
-	stackStart   = [...]uint64{0x7000_0000, 0x0edc_0000}
+const (
+	globalsStart = 0x5000_0000
+	stackStart   = 0x7000_0000
 )
 
 // globalTable holds a program's global variables, with their initial bytes.
 type globalTable struct {
-	where placement
-	list  []global
+	list []global
 	// variables counts those at the start of list that belong to an Outcome.
 	variables int
+	// These say where constants and initializers hold addresses.
+	linkedWords []linkedWord
+	linkedBytes []linkedBytes
 }
 
 type global struct {
 	Object
 	variable *ir.Global
+	align    int
 }
 
 // addAll is given the globals that f uses.
@@ -63,6 +61,20 @@ func (t *globalTable) address(l *lowering, g *ir.Global) uint64 {
 	return t.list[i].Address
 }
 
+// noteLinkedWord records that r holds a constant address, if that lies in a global.
+func (t *globalTable) noteLinkedWord(r reg, address *ir.Value) {
+	for address.Op == ir.OpGEP {
+		address = address.Args[0]
+	}
+	if address.Global != nil {
+		t.linkedWords = append(t.linkedWords, linkedWord{r.at, t.find(address.Global.Variable())})
+	}
+}
+
+func namesGlobal(v *ir.Value) bool {
+	return v != nil && (v.Global != nil || slices.ContainsFunc(v.Args, namesGlobal))
+}
+
 func (t *globalTable) find(g *ir.Global) int {
 	// By name, since a pass works on a clone.
 	return slices.IndexFunc(t.list, func(other global) bool { return other.variable.Name == g.Name })
@@ -77,9 +89,9 @@ func (t *globalTable) reserve(l *lowering, g *ir.Global) (index int, added bool)
 		l.unsupported("a global of more than 1 MiB")
 		size = 0
 	}
-	next := globalsStart[t.where]
+	next := uint64(globalsStart)
 	if n := len(t.list); n > 0 {
-		next = t.list[n-1].Address + uint64(len(t.list[n-1].Bytes)) + 256<<t.where
+		next = t.list[n-1].Address + uint64(len(t.list[n-1].Bytes)) + 256
 	}
 	align := uint64(g.Align)
 	if align == 0 {
@@ -87,7 +99,7 @@ func (t *globalTable) reserve(l *lowering, g *ir.Global) (index int, added bool)
 	}
 	// No more aligned than promised, so that a false claim shows.
 	address := alignUp(next, 2*align) + align
-	t.list = append(t.list, global{Object{Name: "@" + g.Name, Address: address, Bytes: make([]byte, size)}, g})
+	t.list = append(t.list, global{Object{Name: "@" + g.Name, Address: address, Bytes: make([]byte, size)}, g, int(align)})
 	return len(t.list) - 1, true
 }
 
@@ -101,7 +113,7 @@ func (t *globalTable) initialize(l *lowering, i int) {
 		g.Bytes = ExternalBytes(g.variable, l.layout)
 	default:
 		g.Unknown = make([]byte, len(g.Bytes))
-		l.writeConstant(g.variable.Init, g.Bytes, g.Unknown)
+		l.writeConstant(g.variable.Init, g.Address, g.Bytes, g.Unknown)
 		if !slices.ContainsFunc(g.Unknown, isSet) {
 			g.Unknown = nil
 		}
@@ -130,18 +142,20 @@ func (m *machine) forgetLinkedAddresses() {
 
 func isSet(b byte) bool { return b != 0 }
 
-func (l *lowering) writeConstant(v *ir.Value, bytes, unknown []byte) {
+func (l *lowering) writeConstant(v *ir.Value, address uint64, bytes, unknown []byte) {
 	switch {
 	case v.Op == ir.OpZero:
 	case v.Type.IsAggregate():
-		for i := range v.Type.Len() {
-			at := l.layout.Offset(v.Type, i)
-			l.writeConstant(v.Member(i), bytes[at:], unknown[at:])
+		for i, at := range l.layout.Offsets(v.Type) {
+			l.writeConstant(v.Member(i), address+uint64(at), bytes[at:], unknown[at:])
 		}
 	default:
 		r, size := l.constant(v), l.layout.StoreSize(v.Type)
 		if l.err == nil {
 			pack(r, l.words[r.at:r.at+r.n], bytes[:size], unknown[:size], l.layout.BigEndian)
+		}
+		if namesGlobal(v) {
+			l.globals.linkedBytes = append(l.globals.linkedBytes, linkedBytes{r, address})
 		}
 	}
 }

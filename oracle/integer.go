@@ -171,15 +171,15 @@ func unknownBinary(op ir.Op, width int, a, b Word) Word {
 func (m *machine) divide(op ir.Op, flags ir.Flags, width int, a, b Word) Word {
 	signed := op == ir.OpSDiv || op == ir.OpSRem
 	switch {
-	case !b.isKnown() || b.Bits.IsZero():
+	case b.hasPoison() || b.least().IsZero():
 		m.undefined("division by zero")
 		return Word{}
-	case signed && b.Bits == ir.Ones(width) && (!a.isKnown() || a.Bits == signBit(width)):
+	case signed && b.most() == ir.Ones(width) && (!a.isKnown() || a.Bits == signBit(width)):
 		m.undefined("division overflows")
 		return Word{}
-	case !a.isKnown() && flags != 0:
+	case (!a.isKnown() || !b.isKnown()) && flags != 0:
 		return poisonWord(width)
-	case !a.isKnown():
+	case !a.isKnown() || !b.isKnown():
 		return withUnknown(ir.Uint128{}, ir.Ones(width), a)
 	}
 	quotient, remainder := new(big.Int).QuoRem(toBig(a.Bits, width, signed), toBig(b.Bits, width, signed), new(big.Int))

@@ -106,8 +106,8 @@ func (l *lowering) appendLeaves(leaves []reg, r reg) []reg {
 	if !r.typ.IsAggregate() {
 		return append(leaves, r)
 	}
-	for i := range r.typ.Len() {
-		leaves = l.appendLeaves(leaves, l.member(r, i))
+	for _, member := range l.members(r) {
+		leaves = l.appendLeaves(leaves, member.reg)
 	}
 	return leaves
 }
@@ -138,9 +138,10 @@ func (l *lowering) fill(r reg, v *ir.Value) {
 	case v.Op == ir.OpGlobal, v.Op == ir.OpGEP:
 		address := l.constantAddress(v)
 		l.words[r.at].Bits = ir.U128(address)
+		l.globals.noteLinkedWord(r, v)
 	case v.Type.IsAggregate():
-		for i := range v.Type.Len() {
-			l.fill(l.member(r, i), v.Member(i))
+		for i, member := range l.members(r) {
+			l.fill(member.reg, v.Member(i))
 		}
 	case v.Type.IsVector():
 		lanes := l.layout.Lanes(v.Type)

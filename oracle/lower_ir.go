@@ -12,9 +12,9 @@ import (
 func FromIR(f *ir.Func, t target.Target) (*Program, error) { return lowerIR(f, f, t, usualPlacement) }
 
 // lowerIR lowers f, with the globals where a program made from original has them.
-func lowerIR(f, original *ir.Func, t target.Target, where placement) (*Program, error) {
+func lowerIR(f, original *ir.Func, t target.Target, _ placement) (*Program, error) {
 	l := startLowering(t, f.NumValues())
-	l.source, l.globals.where = f, where
+	l.source = f
 	funcs, used := f.Uses()
 	if original != f {
 		_, used = original.Uses()
@@ -24,6 +24,7 @@ func lowerIR(f, original *ir.Func, t target.Target, where placement) (*Program, 
 		body := irBody{lowering: l, funcs: funcs, regs: l.scratch.regs.Take(fn.NumValues())}
 		body.lower(fn)
 	}
+	l.followsNoAlias = l.mayBreakNoAlias()
 	return l.finish()
 }
 
@@ -93,6 +94,7 @@ func (b *irBody) incomingOf(phi *ir.Value) reg {
 func (b *irBody) instruction(block *ir.Block, v *ir.Value) {
 	dst := b.value(v)
 	b.hasInvariantLoads = b.hasInvariantLoads || v.Has(ir.Invariant)
+	b.hasFreeze = b.hasFreeze || v.Op == ir.OpFreeze
 	switch v.Op {
 	case ir.OpPhi:
 		b.emit(opMove, dst, b.incomingOf(v))
@@ -156,25 +158,34 @@ func (b *irBody) nested(r reg, indices []*ir.Value) reg {
 	return r
 }
 
-// move lowers a load or store; of an aggregate, member by member.
+// move lowers a load or store.
 func (b *irBody) move(v *ir.Value, data, ptr reg, align int) {
 	switch {
 	case b.err != nil:
 	case data.typ.IsAggregate():
-		if v.Op == ir.OpStore {
-			b.emit(opPad, reg{}, ptr).imm = int64(b.layout.StoreSize(data.typ))
-		}
-		for i := range data.typ.Len() {
-			at := b.newReg(ptr.typ)
-			b.emit(ir.OpGEP, at, ptr, b.immediate(ir.I32, ir.U128(1))).imm = int64(b.layout.Offset(data.typ, i))
-			b.move(v, b.member(data, i), at, align)
-			align = 1 // the first member has vouched for the whole
-		}
-	case v.Op == ir.OpLoad:
-		b.like(v, b.emit(v.Op, data, ptr)).align = int32(align)
+		b.moveAggregate(v, data, ptr, align)
 	default:
-		b.like(v, b.emit(v.Op, reg{}, data, ptr)).align = int32(align)
+		b.moveWhole(v, data, ptr, align)
 	}
+}
+
+// moveWhole emits a load or store of data as one access.
+func (b *irBody) moveWhole(v *ir.Value, data, ptr reg, align int) (s *step) {
+	// The lanes of <vscale x 4 x i1> are packed into the first of its bytes, and the rest are padding.
+	if data.typ.IsScalable() && b.layout.StoreSize(data.typ) > data.size() {
+		padding := opPad
+		if v.Op == ir.OpLoad {
+			padding = opTouch
+		}
+		b.emit(padding, reg{}, ptr).imm = int64(b.layout.StoreSize(data.typ))
+	}
+	if v.Op == ir.OpLoad {
+		s = b.emit(v.Op, data, ptr)
+	} else {
+		s = b.emit(v.Op, reg{}, data, ptr)
+	}
+	b.like(v, s).align = int32(align)
+	return s
 }
 
 type scaledIndex struct {

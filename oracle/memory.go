@@ -15,6 +15,8 @@ type memory struct {
 	regions  []Object
 	objects  []object
 	stackTop uint64
+	// unshared lists the objects that are so only until the function with a noalias pointer to them returns.
+	unshared []int
 	// bytes and unknown hold what an access is moving.
 	bytes, unknown []byte
 	// stackUnknown is the stack region's Unknown, kept from run to run.
@@ -24,7 +26,7 @@ type memory struct {
 type object struct {
 	from, to uint64
 	region   int
-	align    int // of a stack slot
+	align    int // of a stack slot or a global
 	constant bool
 	// unshared is set where no other thread can look: a stack slot, or behind a noalias pointer.
 	unshared bool
@@ -41,16 +43,16 @@ var inputNames = func() (names [ir.MaxObjects]string) {
 }()
 
 func (m *machine) resetMemory() {
-	m.regions, m.objects = m.regions[:0], m.objects[:0]
+	m.regions, m.objects, m.unshared = m.regions[:0], m.objects[:0], m.unshared[:0]
 	for i, bytes := range m.input.Objects {
 		m.addRegion(Object{Name: inputNames[i], Address: m.input.Address(i), Bytes: bytes})
 		m.addObject(object{})
 	}
 	for _, g := range m.globals.list {
 		m.addRegion(g.Object)
-		m.addObject(object{constant: g.variable.Constant})
+		m.addObject(object{constant: g.variable.Constant, align: g.align})
 	}
-	m.stackTop = stackStart[m.globals.where]
+	m.stackTop = stackStart
 	m.addRegion(Object{Name: "stack", Address: m.stackTop})
 }
 
@@ -126,7 +128,7 @@ func (m *machine) reach(s *step, pointer Word, size, align int, read, write bool
 	case m.strict && align > 1 && address&uint64(align-1) != 0:
 		problem = "a misaligned access"
 	case m.strict && m.exceedsSlotAlign(i, align):
-		problem = "an access that is more aligned than its stack slot"
+		problem = "an access that is more aligned than its stack slot or global"
 	case m.strict && (m.objects[i].dead || m.objects[i].returned):
 		problem = "an access to a dead stack slot"
 	case write && m.objects[i].constant:
@@ -146,9 +148,14 @@ func (m *machine) reach(s *step, pointer Word, size, align int, read, write bool
 	return span{region, int(int64(address - region.Address)), size}, true
 }
 
-// exceedsSlotAlign reports whether an object is a stack slot that has an alignment only by the luck of its place here.
+// exceedsSlotAlign reports whether an object has an alignment only by the luck of its place here:
+// it is a stack slot, or a global that a real linker will place.
 func (m *machine) exceedsSlotAlign(object, align int) bool {
-	return object >= 0 && m.objects[object].stack && align > m.objects[object].align
+	if object < len(m.input.Objects) {
+		return false
+	}
+	o := &m.objects[object]
+	return (o.stack || m.target.Release != 0) && align > o.align
 }
 
 func (m *machine) inBounds(s *step, o *object, address uint64, size int, write bool) bool {

@@ -21,6 +21,12 @@ type Program struct {
 	scratch  scratch
 	// hasInvariantLoads spares most runs a search of their trace.
 	hasInvariantLoads bool
+	// aggregates holds the leaves of each aggregate that is loaded or stored in one step.
+	aggregates [][]leaf
+	// These say which followers an original needs.
+	hasFreeze, followsNoAlias, followsAddresses bool
+	// pinned gives frozen words their values.
+	pinned map[frozenWord]ir.Uint128
 	// source is set when the program is IR, whose rules for poison, pointers and alignment are the strict ones.
 	source *ir.Func
 	// otherOrders is set when the program is a DAG.
@@ -98,8 +104,9 @@ type label int32
 //	OpAlloca         [count] of imm bytes each
 //	OpShuffleVector  a, b, mask: the mask is a register like any other
 //	OpCall           arguments... of routine number imm
+//	OpLoad, OpStore  of an aggregate, in IR only: its leaves are number imm of aggregates
 //
-// Addresses may be integers or pointers. Loads and stores move scalars and vectors only.
+// Addresses may be integers or pointers.
 type step struct {
 	op                ir.Op
 	pred              ir.Pred
@@ -122,6 +129,7 @@ const (
 	opKeep                          // a: poison unless it keeps the promises in instr's Attrs
 	opKeepResult                    // a: the same for the function's ResultAttrs
 	opPad                           // pointer: makes imm bytes there undef
+	opTouch                         // pointer: reads imm bytes there, and ignores them
 )
 
 // Run runs the program on one input. The error is an *Undecided if the run is undefined or too long.

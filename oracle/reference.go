@@ -2,7 +2,6 @@ package oracle
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/target"
@@ -28,7 +27,10 @@ type Run struct {
 	script   []int // the options that it took, as in choices
 	pointers []pointerSeen
 	written  byteSet
-	brief    bool // the trace, pointers and written are left out until they are needed
+	// witnesses show the values of frozen words; choosesFrozen says that others are among the choices.
+	witnesses     []witness
+	choosesFrozen bool
+	brief         bool // the trace, pointers and written are left out until they are needed
 	// blursFloats is as in choices, for the reruns of this run.
 	blursFloats bool
 }
@@ -46,24 +48,19 @@ func NewBriefReference(c ir.Case, t target.Target, fullRuns int) (*Reference, er
 	if err != nil {
 		return nil, err
 	}
-	var moved *Program
-	if t.Release != 0 && p.mayExposeAddresses() {
-		if moved, err = lowerIR(c.Func, c.Func, t, otherPlacement); err != nil {
-			return nil, err
-		}
-		defer moved.Recycle()
-	}
+	p.followsAddresses = t.Release != 0 && p.mayExposeAddresses()
 	r := &Reference{program: p, runs: p.scratch.runs.Take(len(c.Inputs))[:0]}
 	var first *Undecided
 	for _, in := range c.Inputs {
-		run, undecided := p.runOriginal(in, len(r.runs) >= fullRuns)
-		if undecided == nil && moved != nil && !moved.agreesWith(&run) {
-			undecided = &Undecided{Reason: "depends on the address of a global or a stack slot"}
-		}
+		run, undecided := p.runOriginal(in, len(r.runs) >= fullRuns && !p.hasFreeze)
 		if undecided == nil {
 			r.runs = append(r.runs, run)
-		} else if first == nil {
-			first = undecided
+			continue
+		}
+		first = cmp.Or(first, undecided)
+		if undecided.Reason == dependsOnAddress || undecided.Reason == tooManyFrozen {
+			// Unlike an undefined input, this one could have shown a fault.
+			(&Run{program: p}).doubt("an input " + undecided.Reason)
 		}
 	}
 	switch {
@@ -96,6 +93,11 @@ func (p *Program) runOriginal(in ir.Input, brief bool) (Run, *Undecided) {
 		run.pointers = p.scratch.pointers.Copy(m.pointers)
 		run.written = byteSet(p.scratch.ranges.Take(usualRanges)[:0]).withAll(m.trace, isWrite)
 	}
+	if m.frozen != nil && len(m.frozen.picked) > 0 {
+		if undecided := run.surveyFrozen(m); undecided != nil {
+			return Run{}, undecided
+		}
+	}
 	run.Outcome = p.scratch.keep(m.view())
 	return run, nil
 }
@@ -106,35 +108,6 @@ func (run *Run) complete() *Run {
 		*run, _ = run.program.runOriginal(run.Input, false) // it was defined before
 	}
 	return run
-}
-
-// agreesWith reports whether p gives the values of run, with as many accesses.
-func (p *Program) agreesWith(run *Run) bool {
-	m := newMachine(p, run.Input)
-	defer m.release()
-	m.run()
-	got := m.view()
-	return m.stopped == nil && compareValues(run.Outcome, &got, false) == nil && len(got.Trace) == run.accesses
-}
-
-// mayExposeAddresses reports whether the program has objects of its own, and a way to turn a pointer into data.
-func (p *Program) mayExposeAddresses() bool {
-	owns, exposes := len(p.globals.list) > 0, false
-	for i := range p.steps {
-		switch s := &p.steps[i]; s.op {
-		case ir.OpAlloca:
-			owns = true
-		case ir.OpPtrToInt, ir.OpICmp, ir.OpPtrMask, ir.OpRet, ir.OpStore, ir.OpMaskedStore, ir.OpVPStore, ir.OpScatter:
-			exposes = exposes || len(s.args) > 0 && (s.args[0].typ.IsPtr() || s.args[0].typ.IsAggregate())
-		case ir.OpAtomicRMW, ir.OpCmpXchg:
-			exposes = exposes || s.args[1].typ.IsPtr()
-		}
-	}
-	return owns && exposes || slices.ContainsFunc(p.globals.list, func(g global) bool { return namesGlobal(g.variable.Init) })
-}
-
-func namesGlobal(v *ir.Value) bool {
-	return v != nil && (v.Global != nil || slices.ContainsFunc(v.Args, namesGlobal))
 }
 
 // blame completes a failure with its evidence, the original's side of it unless it has that already.

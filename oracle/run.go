@@ -41,6 +41,9 @@ type machine struct {
 	onCall   func(*ir.Value)
 	spoiled  *step // its result is inverted, to learn whether anything needs it
 
+	followers []follower
+	frozen    *frozenValues // one of them, if the program has a freeze
+
 	// against is the original's run, if this is a run of a transformed program.
 	against *Run
 	rules   Rules
@@ -100,6 +103,7 @@ func (m *machine) run() {
 			m.reg(p)[k] = known(bits)
 		}
 	}
+	m.startFollowers()
 	if result := m.execute(main); m.stopped == nil {
 		m.result = append(m.result, m.reg(result)...)
 		m.forgetOrigins(result.typ, m.result)
@@ -127,6 +131,16 @@ func (m *machine) forgetOrigins(t ir.Type, words []Word) {
 func (m *machine) execute(r *routine) reg {
 	m.routine = r
 	m.enter(r)
+	result := m.executeSteps(r)
+	for _, f := range m.followers {
+		if m.stopped == nil {
+			f.leave(result)
+		}
+	}
+	return result
+}
+
+func (m *machine) executeSteps(r *routine) reg {
 	for next := m.labels[r.entry]; m.stopped == nil; {
 		m.at = next
 		s := &m.steps[next]
@@ -134,6 +148,10 @@ func (m *machine) execute(r *routine) reg {
 		if m.fuel--; m.fuel < 0 || len(m.trace) > maxTrace {
 			m.stop(tooLong)
 		}
+		if m.frozen != nil {
+			m.frozen.prepare(s)
+		}
+		firstAccess := len(m.trace)
 		switch s.op {
 		case ir.OpRet:
 			if m.show(s); len(s.args) == 0 {
@@ -142,10 +160,14 @@ func (m *machine) execute(r *routine) reg {
 			return s.args[0]
 		case ir.OpBr, ir.OpSwitch:
 			next = m.labels[s.targets[m.branch(s)]]
+			m.follow(s, firstAccess)
 			m.show(s)
 		default:
 			if m.perform(s); s == m.spoiled && s.dst.n > 0 {
 				m.spoil(s)
+			}
+			if m.followers != nil {
+				m.follow(s, firstAccess)
 			}
 			m.show(s)
 			if m.notesPointers && s.dst.typ == ir.Ptr && s.instr != nil {
@@ -195,10 +217,10 @@ func (m *machine) effect(s *step) {
 		m.bulk(s)
 	case ir.OpCall:
 		m.call(s)
-	case opKeep:
-		m.keepPromises(s, s.instr.Attrs)
-	case opKeepResult:
-		m.keepPromises(s, m.routine.fn.ResultAttrs)
+	case opTouch:
+		m.reach(s, m.words[s.args[0].at], int(s.imm), 1, true, false)
+	case opKeep, opKeepResult:
+		m.keepPromises(s, m.promisesOf(s))
 	case ir.OpAssume:
 		if m.words[s.args[0].at] != boolWord(true) {
 			m.undefined("a false assumption")
@@ -214,6 +236,9 @@ func (m *machine) effect(s *step) {
 func (m *machine) branch(s *step) int {
 	if len(s.args) == 0 {
 		return 0
+	}
+	if m.isFrozen(s.args[0].at) {
+		return m.frozen.choose(len(s.targets))
 	}
 	value := m.definite(m.words[s.args[0].at], "a branch on undef or poison")
 	if s.op == ir.OpBr {
@@ -239,35 +264,6 @@ func (m *machine) settle(w Word) Word {
 	m.junk = m.junk*6364136223846793005 + 1442695040888963407
 	junk := m.junk>>32 | m.junk<<32
 	return known(w.least().Or(w.Unknown.And(ir.Uint128{Lo: junk, Hi: ^junk})))
-}
-
-func (m *machine) call(s *step) {
-	if m.depth++; m.depth > maxCallDepth {
-		m.stop("calls nest too deep")
-		return
-	}
-	if m.onCall != nil {
-		m.onCall(s.instr)
-	}
-	caller, callee := m.routine, &m.routines[s.imm]
-	window := m.words[callee.first:callee.end]
-	m.fuel -= len(window) / 16
-	saved, top, objects := slices.Clone(window), m.stackTop, len(m.objects)
-	var args []Word
-	for _, arg := range s.args {
-		args = append(args, m.reg(arg)...)
-	}
-	for _, p := range callee.params {
-		args = args[copy(m.reg(p), args):]
-	}
-	result := slices.Clone(m.reg(m.execute(callee)))
-	copy(window, saved)
-	copy(m.reg(s.dst), result)
-	for i := range m.objects[objects:] {
-		m.objects[objects+i].returned = true
-	}
-	m.routine, m.stackTop = caller, top
-	m.depth--
 }
 
 // outcome copies what the run did out of the machine.

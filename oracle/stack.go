@@ -26,9 +26,6 @@ func (m *machine) alloca(s *step) {
 
 func (m *machine) allocate(size uint64, align int) Word {
 	stack := &m.regions[len(m.regions)-1]
-	if m.globals.where == otherPlacement {
-		m.stackTop += 1021
-	}
 	from := alignUp(m.stackTop, uint64(max(1, align)))
 	if size > maxStackSize || from+size-stack.Address > maxStackSize || len(m.objects) > maxTrace {
 		m.stop("needs too much stack")
