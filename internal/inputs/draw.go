@@ -242,18 +242,6 @@ func (s *search) float(t ir.Type, ordinary bool) ir.Uint128 {
 	return ir.U128(math.Float64bits(x))
 }
 
-// loadOrdinaryFloats puts such numbers where the run loaded floats from.
-func (s *search) loadOrdinaryFloats(r *record) (changed bool) {
-	for _, e := range r.events {
-		if e.v.Type.IsFloat() && e.address != 0 {
-			for lane := range e.words {
-				changed = r.setMemory(e, lane, s.float(e.v.Type, true)) || changed
-			}
-		}
-	}
-	return changed
-}
-
 func constantsOf(f *ir.Func) (constants []ir.Uint128) {
 	funcs, _ := f.Uses()
 	for _, fn := range funcs {

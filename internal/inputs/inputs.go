@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -40,7 +41,8 @@ func Find(c ir.Case, t target.Target, seed uint64, n int) ([]ir.Input, error) {
 	}
 	if room := n - len(inputs); room > 0 {
 		s.explore(room)
-		inputs = append(inputs, s.best(room)...)
+		s.plantSpecialFloats(room / 4)
+		inputs = slices.Concat(inputs, s.best(room-len(s.special)), s.special)
 	}
 	if len(inputs) == 0 {
 		return nil, cmp.Or(s.obstacle, &oracle.Undecided{Reason: "has no input"})
@@ -60,6 +62,10 @@ type search struct {
 	known   map[uint64]bool // the hashes of found
 	covered map[feature]bool
 	tries   map[*ir.Value]int // at steering each instruction
+	// special holds the inputs that were made for their floats, and planted what those have covered.
+	special []ir.Input
+	planted map[floatSite]bool
+	places  map[ir.Type][]place // shared by the records
 	// obstacle is why the first draft that could not be repaired proves nothing.
 	obstacle    *oracle.Undecided
 	work, draws int
@@ -67,15 +73,17 @@ type search struct {
 }
 
 type candidate struct {
-	roomy   *draft // steering starts from this, which has space around what is accessed
-	trimmed ir.Input
-	isNovel bool
+	roomy      *draft // steering starts from this, which has space around what is accessed
+	trimmed    ir.Input
+	isNovel    bool
+	floatSites []floatSite
 }
 
 func newSearch(f *ir.Func, program *oracle.Program, layout ir.Layout, seed uint64) *search {
 	return &search{
 		f: f, program: program, layout: layout, rng: rand.New(rand.NewPCG(seed, 0x1297)), constants: constantsOf(f),
 		known: map[uint64]bool{}, covered: map[feature]bool{}, tries: map[*ir.Value]int{}, patience: firstPatience,
+		planted: map[floatSite]bool{}, places: map[ir.Type][]place{},
 	}
 }
 
@@ -127,7 +135,7 @@ func (s *search) consider(d *draft, style style) {
 	trimmed := s.trim(r, style.atGuard)
 	if hash := trimmed.hash(); !s.known[hash] {
 		s.known[hash] = true
-		s.found = append(s.found, candidate{roomy: r.draft, trimmed: trimmed.Input, isNovel: s.cover(r)})
+		s.found = append(s.found, candidate{r.draft, trimmed.Input, s.cover(r), r.floatSites()})
 	}
 }
 
@@ -174,7 +182,7 @@ func (s *search) best(n int) (inputs []ir.Input) {
 }
 
 func (s *search) run(d *draft) *record {
-	r := newRecord(s.f, d)
+	r := s.newRecord(d)
 	outcome, err := s.program.WatchCalls(d.Input, func(v *ir.Value, result []oracle.Word) bool {
 		r.note(v, result)
 		return len(r.events) < s.patience

@@ -17,6 +17,9 @@ type event struct {
 	// The input itself holds the value of an argument, in argument, and of a load from address.
 	argument []ir.Uint128
 	address  uint64
+	// storedIn is the value of another type among whose bytes a load found its own, from offset storedAt.
+	storedIn *event
+	storedAt int
 	// isFree tells whether the input has a say in the value.
 	isFree bool
 }
@@ -46,11 +49,12 @@ func (e *event) operand(arg *ir.Value) *event { return e.args[slices.Index(e.v.A
 
 // record is one run of a draft.
 type record struct {
-	draft   *draft
-	outcome *oracle.Outcome
-	stopped *oracle.Undecided
-	events  []*event
-	cost    int
+	draft     *draft
+	outcome   *oracle.Outcome
+	stopped   *oracle.Undecided
+	arguments []*event
+	events    []*event
+	cost      int
 	// firstPoison is the first event that made poison from known operands; poisons counts those.
 	firstPoison *event
 	poisons     int
@@ -59,7 +63,8 @@ type record struct {
 	// lastExit is the latest terminator, and lastTest the latest branch on something free.
 	lastExit, lastTest *event
 	stored             map[uint64]*event // the value last stored at each address
-	copies             []copied
+	writes             []written         // the latest
+	places             map[ir.Type][]place
 	frames             []frame
 }
 
@@ -75,18 +80,19 @@ type replacement struct {
 	was *event
 }
 
-// copied is a memcpy, or the copy that is made of a byval argument.
-type copied struct{ to, from, size uint64 }
-
-func newRecord(f *ir.Func, d *draft) *record {
-	r := &record{draft: d, latest: make(map[*ir.Value]*event, f.NumValues()), stored: map[uint64]*event{}, cost: f.NumValues()}
+func (s *search) newRecord(d *draft) *record {
+	f := s.f
+	r := &record{
+		draft: d, latest: make(map[*ir.Value]*event, f.NumValues()), stored: map[uint64]*event{},
+		places: s.places, cost: f.NumValues(),
+	}
 	r.frames = []frame{{callee: f}}
 	for i, param := range f.Params {
 		e := &event{v: param, argument: d.Args[i], isFree: true}
 		for _, bits := range d.Args[i] {
 			e.words = append(e.words, oracle.Word{Bits: bits})
 		}
-		r.latest[param] = e
+		r.latest[param], r.arguments = e, append(r.arguments, e)
 	}
 	return r
 }
@@ -190,53 +196,8 @@ func (e *event) makesPoison() bool {
 func (r *record) noteParam(e *event) {
 	given := r.eventOf(e.v)
 	if byVal := e.v.Attrs.ByVal; byVal != ir.Void {
-		r.copies = append(r.copies, copied{e.lane(0).Lo, given.lane(0).Lo, uint64(r.draft.layout.Stride(byVal))})
+		r.noteWrite(written{to: e.lane(0).Lo, size: uint64(r.draft.layout.Stride(byVal)), from: given.lane(0).Lo})
 		return
 	}
 	e.copyOf = given
-}
-
-func (r *record) noteAccess(e *event) {
-	v := e.v
-	address := e.operand(v.Pointer()).lane(0).Lo
-	switch v.Op {
-	case ir.OpStore:
-		r.stored[address] = e.args[0]
-	case ir.OpMemCpy, ir.OpMemMove:
-		const remembered = 16
-		r.copies = append(r.copies[max(0, len(r.copies)-remembered):], copied{address, e.args[1].lane(0).Lo, e.args[2].lane(0).Lo})
-	case ir.OpLoad, ir.OpAtomicRMW, ir.OpCmpXchg, ir.OpMaskedLoad, ir.OpVPLoad, ir.OpExpandLoad:
-		for _, c := range slices.Backward(r.copies) {
-			if r.stored[address] == nil && address-c.to < c.size {
-				address += c.from - c.to
-			}
-		}
-		stored, layout := r.stored[address], r.draft.layout
-		if stored != nil && address != 0 && v.Op == ir.OpLoad && len(stored.words) <= len(e.words) && layout.LaneBits(stored.v.Type) == layout.LaneBits(v.Type) {
-			e.copyOf = stored
-		} else if _, _, e.isFree = r.draft.Locate(address); e.isFree {
-			e.address = address
-		}
-	}
-}
-
-// setMemory makes the input hold want where a load found one of its lanes.
-func (r *record) setMemory(load *event, lane int, want ir.Uint128) bool {
-	d, t := r.draft, load.v.AccessType()
-	bits, lanes := d.layout.LaneBits(t), d.layout.Lanes(t)
-	if lane >= lanes || bits > 128 {
-		return false
-	}
-	if bits%8 == 0 {
-		bytes := d.bytesAt(load.address+uint64(lane*bits/8), bits/8)
-		d.put(bytes, want)
-		return bytes != nil
-	}
-	bytes := d.bytesAt(load.address, d.layout.StoreSize(t))
-	d.put(bytes, replaceBits(d.get(bytes), d.significance(lane, lanes)*bits, bits, want).Trunc(lanes*bits))
-	return bytes != nil
-}
-
-func replaceBits(in ir.Uint128, at, bits int, with ir.Uint128) ir.Uint128 {
-	return in.AndNot(ir.Ones(bits).Shl(at)).Or(with.Trunc(bits).Shl(at))
 }

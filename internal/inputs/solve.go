@@ -33,6 +33,8 @@ func (s *search) solve(r *record, e *event, lane int, want ir.Uint128) bool {
 		case g.address != 0 && g.index == 1 && g.v.Op == ir.OpCmpXchg:
 		case g.address != 0:
 			return r.setMemory(g.event, g.index, g.want)
+		case g.storedIn != nil:
+			return s.solveStored(r, g)
 		}
 	}
 	return false
@@ -185,10 +187,14 @@ func (s *search) movedGoal(g goal) goal {
 
 func (s *search) wordsBefore(t ir.Type, indices []*ir.Value) (words int) {
 	for _, index := range indices {
-		for i := range int(index.Int64()) {
+		member := int(index.Int64())
+		if t.Kind() == ir.ArrayKind {
+			words += member * s.layout.Words(t.Member(0))
+		}
+		for i := 0; t.Kind() == ir.StructKind && i < member; i++ {
 			words += s.layout.Words(t.Member(i))
 		}
-		t = t.Member(int(index.Int64()))
+		t = t.Member(member)
 	}
 	return words
 }
