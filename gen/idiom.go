@@ -24,6 +24,7 @@ var (
 		{deadStores, 2, (*builder).writeBack},
 		{selects, 3, (*builder).selectOfLoads},
 		{addressUses, 4, (*builder).cursor},
+		{volatiles, 4, (*builder).deviceAccesses},
 		{longChains, 2, (*builder).longChain},
 		{kernels, 2, (*builder).kernel},
 		{laneUpdates | vectors, 4, (*builder).laneUpdate},

@@ -70,6 +70,7 @@ func TestShapesAreReached(t *testing.T) {
 		`dso_local alias`, `dso_local constant`, `alloca i8, i\d+ %`, `trunc nuw`, `phi i64`, `call void @f\d+\.g`, `align 64`,
 		`define void @f\d+\(ptr %p\)`, `ptr noalias`, `minsize`,
 		`sub nuw`, `add nsw`, `shl nuw`, `shr exact`, `or disjoint`, `zext nneg`, `icmp samesign`, `llvm\.ct[lt]z`,
+		`load volatile double`, `load atomic volatile`, `memcpy.*i1 true`, `load atomic i128, .* unordered`,
 		`shufflevector .*> undef,`, `insertelement <\d+ x (float|double)> undef`,
 	} {
 		if !regexp.MustCompile(shape).Match(text) {
