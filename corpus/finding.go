@@ -30,6 +30,10 @@ type Finding struct {
 	KnownReport string `json:"known_report,omitempty"`
 	// PreExisting tells that the baseline compiler fails too.
 	PreExisting bool `json:"pre_existing,omitempty"`
+	// Baseline is set if there is a baseline compiler and it was not seen to fail. The finding is then new.
+	Baseline BaselineVerdict `json:"baseline,omitempty"`
+	// Resembles names the known bugs that an unlabelled finding looks like, but was shown not to be.
+	Resembles []string `json:"resembles,omitempty"`
 
 	// Reduced is the reproducer as ir.Case prints it, with the failing input first.
 	// Unreduced is the case as it was found; it is empty if nothing was reduced.
@@ -47,6 +51,15 @@ type Finding struct {
 	Before   Graph    `json:"before,omitzero"`
 	After    Graph    `json:"after,omitzero"`
 }
+
+// BaselineVerdict says what a baseline compiler that does not fail makes of a case.
+type BaselineVerdict string
+
+// The verdicts of a baseline.
+const (
+	BaselinePasses      BaselineVerdict = "passes"
+	BaselineCannotJudge BaselineVerdict = "not judged" // it skipped the case, or was stopped first
+)
 
 // Reduction says how far the reducer got with a finding. It is empty if the reducer ran to its end.
 type Reduction string

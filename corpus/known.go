@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -44,6 +45,7 @@ type KnownBug struct {
 	anySelector bool                // the fault is in a pass that both selectors share
 	shapes      []fingerprint.Shape // each is enough for a match
 	incidental  fingerprint.Shape   // may be present as well
+	needs       []*regexp.Regexp    // each is found in the reduced program
 }
 
 //go:embed known/*.ll
@@ -101,7 +103,9 @@ func parseKnown(name string, src []byte) (*KnownBug, error) {
 	bug.signature = bug.Name
 	for _, comment := range file.Comments {
 		if key, value, ok := strings.Cut(strings.TrimLeft(comment.Text, "; \t"), ":"); ok {
-			bug.setHeader(key, strings.TrimSpace(value))
+			if err := bug.setHeader(key, strings.TrimSpace(value)); err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
 		}
 	}
 	if err := errors.Join(bug.setTarget(file), bug.validate()); err != nil {
@@ -127,7 +131,7 @@ func withoutCallees(cases []ir.Case) []ir.Case {
 	return slices.DeleteFunc(cases, func(c ir.Case) bool { return slices.Contains(callees, c.Func) })
 }
 
-func (b *KnownBug) setHeader(key, value string) {
+func (b *KnownBug) setHeader(key, value string) error {
 	switch key {
 	case "What":
 		b.What = value
@@ -146,7 +150,7 @@ func (b *KnownBug) setHeader(key, value string) {
 	case "Origin":
 		b.Collected = value == "collected"
 	case "Signature":
-		b.signature = strings.TrimSuffix(value, inBaseline)
+		b.signature = bareSignature(value)
 	case "Pass":
 		b.passes = append(b.passes, value)
 	case "Message":
@@ -161,7 +165,14 @@ func (b *KnownBug) setHeader(key, value string) {
 		b.shapes = append(b.shapes, fingerprint.ParseShape(value))
 	case "Varies":
 		b.incidental = append(b.incidental, strings.Fields(value)...)
+	case "Needs-IR":
+		pattern, err := regexp.Compile(value)
+		if err != nil {
+			return fmt.Errorf("its comment Needs-IR: %w", err)
+		}
+		b.needs = append(b.needs, pattern)
 	}
+	return nil
 }
 
 func versions(list string) []string {

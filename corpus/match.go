@@ -2,28 +2,57 @@ package corpus
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
+	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
-// Matches reports whether f is an instance of b. Several bugs may match one finding.
-func (b *KnownBug) Matches(f *Finding) bool { return b.matches(f, causeOf(f)) }
+// Matches reports whether f is an instance of b, as far as f itself can tell: it runs no compiler.
+// Several bugs may match one finding. None matches one that a baseline compiler does not have.
+func (b *KnownBug) Matches(f *Finding) bool {
+	return f.Baseline == "" && !slices.Contains(f.Resembles, b.Name) && b.looksLike(f, causeOf(f))
+}
 
-func (b *KnownBug) matches(f *Finding, c cause) bool {
+// ShowsAs reports whether a failure breaks b's rule, with b's message if it has one.
+func (b *KnownBug) ShowsAs(failure *oracle.Failure) bool {
+	printed := func(message string) bool { return strings.Contains(failure.Detail+"\n"+failure.Log, message) }
+	symptom := func(rule oracle.Rule) string { return fingerprint.Symptom(&oracle.Failure{Rule: rule}) }
+	return failure.Rule.Kind() == b.Kind && (b.rule == "" || symptom(b.rule) == symptom(failure.Rule)) &&
+		(len(b.messages) == 0 || slices.ContainsFunc(b.messages, printed))
+}
+
+func (b *KnownBug) looksLike(f *Finding, c cause) bool {
 	if f.Kind != b.Kind || c.llvm != b.cause.llvm || c.llvm && !b.affects(f.Subject.Version) {
 		return false
 	}
-	if strings.TrimSuffix(f.Signature, inBaseline) == b.signature {
-		return true
+	// An exported finding's signature says all that is known of its cause.
+	exported, sameSignature := strings.Contains(b.signature, separator), bareSignature(f.Signature) == b.signature
+	switch {
+	case f.isUnreduced():
+		// Nobody knows which of its traits matter, so only the very same program counts.
+		return exported && sameSignature && slices.ContainsFunc(b.Cases, func(own ir.Case) bool {
+			return own.Func.String() == c.program
+		})
+	case sameSignature || exported:
+		return sameSignature
 	}
-	if strings.Contains(b.signature, separator) {
-		return false // an exported finding: its signature says all that is known of its cause
-	}
-	return b.fitsTarget(c) && strings.Contains(strings.Join(f.Subject.Flags, " "), b.feature) && b.fitsFailure(f) && b.fitsShape(c.shape)
+	return b.fitsTarget(c) && strings.Contains(strings.Join(f.Subject.Flags, " "), b.feature) &&
+		b.fitsFailure(f) && b.fitsShape(c.shape) && b.HasNeedsIn(f.Reduced)
+}
+
+// isUnreduced also reads the signature, which is all that some stored findings have to tell it by.
+func (f *Finding) isUnreduced() bool {
+	return f.Reduction != "" || slices.Contains(strings.Fields(f.Signature), string(NotReduced))
+}
+
+// HasNeedsIn reports whether the text of a program has all the IR that b is said to need.
+func (b *KnownBug) HasNeedsIn(program string) bool {
+	return !slices.ContainsFunc(b.needs, func(needed *regexp.Regexp) bool { return !needed.MatchString(program) })
 }
 
 func (b *KnownBug) fitsTarget(c cause) bool {
@@ -47,12 +76,8 @@ func backend(arch string) string {
 }
 
 func (b *KnownBug) fitsFailure(f *Finding) bool {
-	// A finding that was not reduced was not blamed either.
-	unblamed := f.Blame.Pass == "" && f.Unreduced == ""
-	printed := func(message string) bool { return strings.Contains(f.Detail+"\n"+f.Log, message) }
-	return (b.rule == "" || fingerprint.Symptom(&oracle.Failure{Rule: b.rule}) == fingerprint.Symptom(&oracle.Failure{Rule: f.Rule})) &&
-		(len(b.passes) == 0 || unblamed || slices.Contains(b.passes, cmp.Or(f.Blame.Pass, fingerprint.InstructionSelection))) &&
-		(len(b.messages) == 0 || slices.ContainsFunc(b.messages, printed))
+	return b.ShowsAs(&oracle.Failure{Rule: f.Rule, Detail: f.Detail, Log: f.Log}) &&
+		(len(b.passes) == 0 || slices.Contains(b.passes, cmp.Or(f.Blame.Pass, fingerprint.InstructionSelection)))
 }
 
 func (b *KnownBug) fitsShape(s fingerprint.Shape) bool {
@@ -97,15 +122,10 @@ func versionNumbers(version string) []int {
 	return numbers
 }
 
-// bestMatch prefers a bug that was seen on this very release, then one seen on this very machine,
+// lookalikes puts first a bug that was seen on this very release, then one seen on this very machine,
 // and then the one that needs most of the finding's traits.
-func bestMatch(known []*KnownBug, f *Finding, c cause) *KnownBug {
-	var best *KnownBug
-	bestScore := -1
-	for _, b := range known {
-		if !b.matches(f, c) {
-			continue
-		}
+func lookalikes(known []*KnownBug, f *Finding, c cause) []*KnownBug {
+	score := func(b *KnownBug) int {
 		score := 0
 		for _, agrees := range []bool{
 			slices.Contains(b.Bad, f.Subject.Version), b.cause.arch == c.arch, b.cause.bigEndian == c.bigEndian,
@@ -115,9 +135,9 @@ func bestMatch(known []*KnownBug, f *Finding, c cause) *KnownBug {
 			}
 		}
 		const mostTraits = 64
-		if score = score*mostTraits + b.traitsNeeded(c.shape); score > bestScore {
-			best, bestScore = b, score
-		}
+		return score*mostTraits + b.traitsNeeded(c.shape)
 	}
-	return best
+	bugs := slices.DeleteFunc(slices.Clone(known), func(b *KnownBug) bool { return !b.looksLike(f, c) })
+	slices.SortStableFunc(bugs, func(a, b *KnownBug) int { return score(b) - score(a) })
+	return bugs
 }

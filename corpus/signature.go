@@ -18,6 +18,7 @@ type cause struct {
 	bigEndian  bool
 	globalISel bool // the fault is in GlobalISel, and not in what both selectors share
 	shape      fingerprint.Shape
+	program    string // the function, without its inputs
 }
 
 func causeOf(f *Finding) cause {
@@ -25,7 +26,7 @@ func causeOf(f *Finding) cause {
 	if file, err := ir.Parse("reduced", []byte(f.Reduced)); err == nil {
 		for _, parsed := range file.Cases {
 			if parsed.Func.Name == f.Function {
-				c.shape = fingerprint.ShapeOf(parsed.Func)
+				c.shape, c.program = fingerprint.ShapeOf(parsed.Func), parsed.Func.String()
 			}
 		}
 	}
@@ -43,8 +44,39 @@ func isGlobalISelPass(pass string) bool {
 // Sign sets f's signature, and labels f if it is one of the known bugs. All findings of a known
 // bug share a signature; that of any other says what was wrong, where, and in a program of
 // what shape. A generated program that was not reduced has every trait, so only its family counts.
+// It goes by f alone; see SignConfirmed.
 func (f *Finding) Sign(known []*KnownBug, minimal bool) {
+	f.SignConfirmed(known, minimal, func(*KnownBug) bool { return true })
+}
+
+// SignConfirmed is Sign, but labels f only as a bug that inForce confirms on f's compiler. It asks
+// about the bugs that match in all else, the likeliest first, until one is confirmed.
+func (f *Finding) SignConfirmed(known []*KnownBug, minimal bool, inForce func(*KnownBug) bool) {
 	c := causeOf(f)
+	f.Signature = f.ownSignature(c, minimal)
+	f.KnownBug, f.KnownReport, f.Resembles = "", "", nil
+	var ruledOut []string
+	for _, bug := range lookalikes(known, f, c) {
+		if f.Baseline == "" && inForce(bug) {
+			f.Signature, f.KnownBug, f.KnownReport = bug.signature, bug.Name, bug.Report
+			break
+		}
+		ruledOut = append(ruledOut, bug.Name)
+	}
+	if f.KnownBug == "" {
+		f.Resembles = slices.Compact(ruledOut)
+		// An exported finding that is known has a signature of this form, and a folder by that name.
+		if slices.ContainsFunc(known, func(bug *KnownBug) bool { return bug.signature == f.Signature }) {
+			f.Signature += notTheKnown
+		}
+	}
+	if f.PreExisting {
+		// A regression that looks like an older bug must not be counted with it.
+		f.Signature += inBaseline
+	}
+}
+
+func (f *Finding) ownSignature(c cause, minimal bool) string {
 	symptom := fingerprint.Symptom(&oracle.Failure{Rule: f.Rule, Detail: f.Detail})
 	if f.Kind == oracle.WrongCode {
 		// Whether a stray access faults or lands in the object depends on the input.
@@ -69,17 +101,16 @@ func (f *Finding) Sign(known []*KnownBug, minimal bool) {
 		where = "GlobalISel"
 	}
 	parts := []string{c.arch, symptom, where, shape.String()}
-	f.Signature = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-	if bug := bestMatch(known, f, c); bug != nil {
-		f.Signature, f.KnownBug, f.KnownReport = bug.signature, bug.Name, bug.Report
-	}
-	if f.PreExisting {
-		// A regression that looks like an older bug must not be counted with it.
-		f.Signature += inBaseline
-	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
 const (
-	separator  = " / "
-	inBaseline = separator + "in the baseline"
+	separator   = " / "
+	inBaseline  = separator + "in the baseline"
+	notTheKnown = separator + "not the known bug"
 )
+
+// bareSignature leaves out what a signature says of the baseline and of the known bugs.
+func bareSignature(signature string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(signature, inBaseline), notTheKnown)
+}

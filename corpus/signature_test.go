@@ -66,6 +66,10 @@ func TestSignaturesAndLabels(t *testing.T) {
 		{"another architecture", func(f *corpus.Finding) { f.Subject.Flags[0] = "-mtriple=riscv64-linux-gnu" }, false, ""},
 		{"another kind", func(f *corpus.Finding) { f.Kind, f.Rule = oracle.MemoryOperand, oracle.FalseSize }, false, ""},
 		{"a Go subject", func(f *corpus.Finding) { f.Subject = corpus.Subject{Class: corpus.GoSubject} }, false, ""},
+		{"the baseline passes", func(f *corpus.Finding) { f.Baseline = corpus.BaselinePasses }, true, ""},
+		{"the baseline skips", func(f *corpus.Finding) { f.Baseline = corpus.BaselineCannotJudge }, true, ""},
+		{"unreduced", func(f *corpus.Finding) { f.Reduction = corpus.NotReduced }, true, ""},
+		{"half-reduced", func(f *corpus.Finding) { f.Reduction = corpus.PartlyReduced }, true, ""},
 		{"in the baseline", func(f *corpus.Finding) { f.PreExisting = true }, false, hole},
 	} {
 		f := mergeFinding(test.change)
@@ -112,6 +116,70 @@ func TestUsersKnownBugs(t *testing.T) {
 	}
 }
 
+func knownFrom(t *testing.T, name, header string) []*corpus.KnownBug {
+	t.Helper()
+	known, err := corpus.LoadKnown(folderWith(t, name, mergeHeader+header+holeInRun))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return known
+}
+
+func TestNewFindingNeverHasAKnownSignature(t *testing.T) {
+	original := mergeFinding(func(*corpus.Finding) {})
+	original.Sign(nil, true)
+	known := knownFrom(t, "mine/repro.ll", "; Bad: 20.1.8 22.1.8\n; Good: 21.1.8 23.1.0\n; Signature: "+original.Signature+"\n")
+	for _, test := range []struct {
+		name    string
+		change  func(*corpus.Finding)
+		inForce bool
+	}{
+		{"a regression", func(f *corpus.Finding) { f.Baseline = corpus.BaselinePasses }, true},
+		{"back after a good release", func(f *corpus.Finding) { f.Subject.Version = "24.0.0git" }, true},
+		{"unreduced", func(f *corpus.Finding) {
+			f.Reduction, f.Reduced = corpus.NotReduced, strings.ReplaceAll(holeInRun, "i8", "i32")
+		}, true},
+		{"not in force", func(*corpus.Finding) {}, false},
+	} {
+		f := mergeFinding(test.change)
+		f.SignConfirmed(known, true, func(*corpus.KnownBug) bool { return test.inForce })
+		if !f.IsNew() || f.Signature == original.Signature || known[0].Matches(f) {
+			t.Errorf("%s: label %q, signature %q", test.name, f.KnownBug, f.Signature)
+		}
+	}
+}
+
+func TestUnreducedFindingIsKnownByItsOwnFolder(t *testing.T) {
+	f := mergeFinding(func(f *corpus.Finding) { f.Reduction = corpus.NotReduced })
+	f.Sign(nil, false)
+	if f.Sign(knownFrom(t, "mine/repro.ll", "; Signature: "+f.Signature+"\n"), false); f.KnownBug != "mine" {
+		t.Errorf("labelled %q", f.KnownBug)
+	}
+}
+
+func TestOneOfTwoBugsOfOneNameIsInForce(t *testing.T) {
+	known := slices.Concat(knownFrom(t, "mine.ll", ""), knownFrom(t, "mine.ll", "; Report: https://example.com/2\n"))
+	f := mergeFinding(func(*corpus.Finding) {})
+	f.SignConfirmed(known, true, func(bug *corpus.KnownBug) bool { return bug == known[1] })
+	if f.KnownReport != "https://example.com/2" || !known[1].Matches(f) {
+		t.Errorf("labelled %q, report %q, resembles %v", f.KnownBug, f.KnownReport, f.Resembles)
+	}
+}
+
+func TestEmbeddedBugsHaveWhatTheyNeed(t *testing.T) {
+	known, err := corpus.EmbeddedKnown()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, bug := range known {
+		for _, c := range bug.Cases {
+			if !bug.HasNeedsIn(c.String()) {
+				t.Errorf("@%s of %s lacks what Needs-IR asks for", c.Func.Name, bug.Name)
+			}
+		}
+	}
+}
+
 func TestCalleeIsNoCaseOfAKnownBug(t *testing.T) {
 	const caller = "define void @caller(ptr %p) {\n  call void @helper(ptr %p)\n  ret void\n}\n"
 	const helper = "define void @helper(ptr %p) {\n  store i8 1, ptr %p\n  ret void\n}\n"
@@ -126,10 +194,11 @@ func TestCalleeIsNoCaseOfAKnownBug(t *testing.T) {
 
 func TestBadKnownFolders(t *testing.T) {
 	for dir, want := range map[string]string{
-		filepath.Join(t.TempDir(), "absent"):             "absent",
-		folderWith(t, "bug.ll", holeInRun):               "bug.ll: it needs a comment",
-		folderWith(t, "bug.ll", mergeHeader):             "bug.ll: it has no function",
-		folderWith(t, "bug.ll", mergeHeader+"define !!"): "bug.ll:3:",
+		filepath.Join(t.TempDir(), "absent"):                             "absent",
+		folderWith(t, "bug.ll", holeInRun):                               "bug.ll: it needs a comment",
+		folderWith(t, "bug.ll", mergeHeader+"; Needs-IR: (\n"+holeInRun): "bug.ll: its comment Needs-IR",
+		folderWith(t, "bug.ll", mergeHeader):                             "bug.ll: it has no function",
+		folderWith(t, "bug.ll", mergeHeader+"define !!"):                 "bug.ll:3:",
 	} {
 		if _, err := corpus.LoadKnown(dir); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got error %v, want one with %q", err, want)

@@ -32,6 +32,9 @@ func (f *Finding) Error() string {
 	if f.SaveErr != nil {
 		where = "the files could not be saved: " + f.SaveErr.Error()
 	}
+	if f.Reduction != "" {
+		where = "the program is " + string(f.Reduction) + "; " + where
+	}
 	return fmt.Sprintf("%s: %s: %s\n\n%s\n%s", f.Subject.Name, f.Kind, f.Detail, f.Reduced, where)
 }
 

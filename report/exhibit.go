@@ -70,6 +70,14 @@ func (e *exhibit) Status() string {
 	return "new"
 }
 
+// ReductionNote says what is missing from a finding that was not reduced to the end, and else nothing.
+func (e *exhibit) ReductionNote() string {
+	if e.Reduction == "" {
+		return ""
+	}
+	return "this program is " + string(e.Reduction) + ", so its shape was not compared with the known bugs"
+}
+
 func (e *exhibit) Title() string { return "[" + e.Where() + "] " + e.What() }
 
 // Where names the target and, if it is not the usual one, the instruction selector.
@@ -192,6 +200,8 @@ func (e *exhibit) Facts() []fact {
 		{"Passes on", strings.Join(e.Blame.GoodReleases, ", "), false},
 		{"Known bug", e.KnownBug, true},
 		{"Report", e.KnownReport, false},
+		{"Looks like, but is not", strings.Join(e.Resembles, ", "), true},
+		{"Baseline", string(e.Baseline), false},
 	}
 	if e.PreExisting {
 		facts = append(facts, fact{"Baseline", "fails too", false})

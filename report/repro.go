@@ -17,6 +17,7 @@ func (e *exhibit) repro() string {
 		{"Kind", string(e.Kind)},
 		{"Rule", string(e.Rule)},
 		{"Signature", e.Signature},
+		{"Reduction", e.ReductionNote()},
 		{"Subject", e.Compiler() + " for " + e.Subject.Target},
 		{"Pass", e.Blame.Pass},
 		{"Bad", e.badReleases()},

@@ -9,6 +9,7 @@
 ; Shape: odd-lanes vp.scatter
 ; Shape: odd-lanes vp.gather
 ; Varies: insertelement load
+; Needs-IR: <1 x
 
 ; INPUT @f: %p=m0+0 m0=80..87
 define void @f(ptr %p) nounwind {

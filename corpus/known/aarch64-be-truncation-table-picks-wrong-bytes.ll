@@ -5,6 +5,7 @@
 ; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: 13.0.1 14.0.6
 ; Shape: vector load
+; Needs-IR: = trunc .*<
 
 ; INPUT @f: %p=m0+0 m0=90..cf
 define void @f(ptr %p) nounwind {

@@ -6,6 +6,7 @@
 ; Good: 13.0.1 14.0.6 15.0.6
 ; Shape: bitcast vector
 ; Varies: load
+; Needs-IR: = zext\b
 
 ; INPUT @f: %p=m0+0 m0=00*8
 define void @f(ptr %p) nounwind {

@@ -7,6 +7,7 @@
 ; Pass: instruction selection
 ; Shape: cmpxchg i128
 ; Varies: load bool
+; Needs-IR: (?s)\b(cmpxchg|atomicrmw|atomic|icmp)\b.*\b(cmpxchg|atomicrmw|atomic|icmp)\b
 
 ; INPUT @f: %p=m0+0 %x=0x0 m0=00*16
 define void @f(ptr %p, i64 %x) nounwind {

@@ -7,6 +7,8 @@
 ; Shape: atomic release
 ; Shape: atomic seq_cst
 ; Varies: i128 extractelement vector load float bitcast half
+; Needs-IR: store atomic
+; Needs-IR: \b(i128|half|bfloat|float|double)\b|<\d+ x
 
 ; INPUT @f: %p=m0+0 m0=80..8f
 define void @f(ptr %p) nounwind {

@@ -7,6 +7,7 @@
 ; Shape: cmpxchg i128
 ; Varies: atomic atomicrmw volatile min-max signed load select acquire release acq_rel seq_cst weak branch
 ; Selector: any
+; Needs-IR: (?s)\b(cmpxchg|atomicrmw|atomic|icmp)\b.*\b(cmpxchg|atomicrmw|atomic|icmp)\b
 
 ; INPUT @f: %p=m0+0 %q=m1+0 m0=2e6c87d3e032648dc9093a7cb3c7134e m1=80..8f
 define { i128, i1 } @f(ptr %p, ptr %q) nounwind {

@@ -8,6 +8,7 @@
 ; Shape: masked.gather
 ; Varies: scalable stepvector load odd-lanes
 ; Feature: +sve
+; Needs-IR: = sext <
 
 ; INPUT @f: %p=m0+0 m0=80..87
 define void @f(ptr %p) nounwind {

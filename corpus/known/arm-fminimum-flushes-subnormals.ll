@@ -6,6 +6,7 @@
 ; Good: none
 ; Shape: atomicrmw float min-max
 ; Shape: atomicrmw bfloat min-max
+; Needs-IR: \bf(min|max)imum\b
 
 ; INPUT @f: %p=m0+0 m0=00000000
 define void @f(ptr %p) nounwind {

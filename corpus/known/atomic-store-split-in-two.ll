@@ -10,6 +10,7 @@
 ; Varies: any
 ; Architectures: x86_64 riscv64
 ; Selector: any
+; Needs-IR: store atomic
 
 ; INPUT @f: %p=m0+64 %q=m1+64 %x=0xac5b1043584c40b4 %y=0x8f6faebff02c2070 m0=1b..5a,80..ff m1=62..a1,00000080,cb..ff,00..46
 define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {

@@ -8,6 +8,7 @@
 ; Origin: collected
 ; Pass: instruction selection
 ; Architectures: big-endian
+; Needs-IR: = icmp\b
 
 ; INPUT @f: %p=m0+64 %q=m0+64 %x=0x18 %y=0x1 m0=0001001000000000cfcdbabf0000f22b0000ffffd9b7000100000000dc860000b6ac0000000000030001ffff,00*8,ffffac45000100010001a9c4001000010000ffff0000000000010000f3a6,00*10,ffff000100000001,00*10,ffff0000ffff0000ffff000100020000ffffffffffffd2a300000006ad6d0000ffffffffae440000e0a40018000100000001d26cffff0000ffff0000000000070000000200000000ffff
 define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {

@@ -8,6 +8,7 @@
 ; Shape: bswap
 ; Varies: any
 ; Architectures: any
+; Needs-IR: bswap\.(v\d+)?i(48|[5-9]\d|\d{3})\b
 
 ; INPUT @f:
 define i64 @f() nounwind {

@@ -8,6 +8,7 @@
 ; Origin: collected
 ; Pass: instruction selection
 ; Also: on the Good releases, an operand with high bits set still gives wrong code, as in mips-subword-max-trusts-operand-high-bits
+; Needs-IR: atomicrmw .*, i(8|16)\b
 
 ; INPUT @f: %m=m0+64 %o=m1+64 %a=0x584c40b4 %b=0xf02c2070 %c=0x8ed861d9 m0=1b..5a,80..ff m1=62..a1,c7..ff,00..46
 define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {

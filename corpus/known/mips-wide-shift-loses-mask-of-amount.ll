@@ -8,6 +8,7 @@
 ; Pass: instruction selection
 ; Shape: load three-stores
 ; Architectures: mips
+; Needs-IR: = (shl|lshr|ashr) .*i(64|128)\b
 
 ; INPUT @f: %p=m0+0 m0=00*8
 define i64 @f(ptr %p) nounwind {

@@ -7,6 +7,7 @@
 ; Rule: fault
 ; Shape: extractelement odd-width
 ; Varies: odd-lanes
+; Needs-IR: load .*<\d+ x
 
 ; INPUT @f: %p=m0+0 %q=m1+2 m0=00*8 m1=00*36
 define void @f(ptr %p, ptr %q) nounwind {

@@ -6,6 +6,7 @@
 ; Good: none
 ; Shape: atomicrmw min-max
 ; Varies: load
+; Needs-IR: atomicrmw (volatile )?u(max|min) .*, i(8|16)\b
 
 ; INPUT @f: %p=m0+0 %x=0x7c42 m0=8c8d8e8f
 define void @f(ptr %p, i64 %x) nounwind {

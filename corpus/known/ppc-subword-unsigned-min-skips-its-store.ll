@@ -6,6 +6,7 @@
 ; Good: none
 ; Shape: atomicrmw min-max
 ; Varies: any
+; Needs-IR: atomicrmw (volatile )?u(max|min) .*, i(8|16)\b
 
 ; INPUT @f: %p=m0+0 m0=67d2299cf346a6137cc93287e85daf1a
 define void @f(ptr %p) nounwind {

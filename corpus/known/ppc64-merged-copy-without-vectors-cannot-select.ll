@@ -5,7 +5,7 @@
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: none
 ; Message: Cannot select: store
-; Varies: three-stores memcpy memmove alloca global negative-offset
+; Needs-IR: noimplicitfloat
 
 ; INPUT @f: %p=m0+0 %q=m1+0 m0=00*16 m1=00*32
 define void @f(ptr %p, ptr %q) nounwind noimplicitfloat {

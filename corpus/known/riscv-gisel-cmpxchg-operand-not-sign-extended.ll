@@ -8,6 +8,7 @@
 ; Shape: atomicrmw
 ; Varies: any
 ; Architectures: riscv64
+; Needs-IR: cmpxchg .*, i(8|16|32) |atomicrmw (volatile )?(f\w+|u\w+_\w+)\b
 
 ; INPUT @f: %p=m0+0 m0=80818283
 define void @f(ptr %p) nounwind {

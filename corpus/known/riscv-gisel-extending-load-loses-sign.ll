@@ -6,6 +6,7 @@
 ; Good: 18.1.8 19.1.7
 ; Pass: riscv-prelegalizer-combiner
 ; Shape: variable-index
+; Needs-IR: = (sext|ashr)\b
 
 ; INPUT @f: %p=m0+0 m0=80818283
 define i64 @f(ptr %p) nounwind {

@@ -7,6 +7,7 @@
 ; Good: 14.0.6 15.0.6 16.0.6 17.0.6 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
 ; Origin: collected
 ; Shape: masked.scatter vector
+; Needs-IR: = trunc .*<
 
 ; INPUT @f: %m=m0+64 %o=m1+64 %a=0x584c40b4 %b=0xf02c2070 %c=0x8ed861d9 m0=1b..5a,80..ff m1=62..a1,c7..ff,00..46
 define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {

@@ -7,6 +7,8 @@
 ; Shape: half
 ; Shape: aggregate
 ; Varies: any
+; Needs-IR: \bhalf\b
+; Needs-IR: getelementptr .* (-\d+|\d{3,})\b|alloca \[\d{3,}
 
 ; INPUT @f: %p=m0+36 m0=9c..bf
 define void @f(ptr %p) nounwind {

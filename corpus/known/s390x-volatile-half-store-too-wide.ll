@@ -6,6 +6,7 @@
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8
 ; Shape: half
 ; Varies: any
+; Needs-IR: getelementptr .* (-\d+|\d{3,})\b|alloca \[\d{3,}
 
 ; INPUT @f: %p=m0+0 m0=00*8
 define void @f(ptr %p) nounwind {

@@ -6,6 +6,7 @@
 ; Good: none
 ; Shape: odd-lanes odd-width load
 ; Architectures: any
+; Needs-IR: = trunc .*<
 
 ; INPUT @f: %p=m0+0 m0=80..8b
 define void @f(ptr %p) nounwind {

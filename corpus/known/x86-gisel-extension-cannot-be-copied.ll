@@ -6,7 +6,6 @@
 ; Good: none
 ; Message: Cannot emit physreg copy
 ; Shape: memset
-; Shape: call
 ; Varies: any
 
 ; INPUT @f: %p=m0+0 m0=00000000

@@ -6,6 +6,7 @@
 ; Good: 15.0.6
 ; Shape: call
 ; Varies: alloca
+; Needs-IR: = (trunc|zext|sext)\b
 
 ; INPUT @f: %p=m0+0 %q=m1+0 %x=0x0 m0=00000000 m1=00000000
 define void @f(ptr %p, ptr %q, i64 %x) nounwind {

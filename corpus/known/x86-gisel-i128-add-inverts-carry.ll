@@ -6,6 +6,7 @@
 ; Good: 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8
 ; Shape: i128
 ; Shape: odd-width load
+; Needs-IR: = (add|sub|mul) .*i(6[5-9]|[7-9]\d|\d{3})\b
 
 ; INPUT @f: %p=m0+0 m0=00*16
 define void @f(ptr %p) nounwind {

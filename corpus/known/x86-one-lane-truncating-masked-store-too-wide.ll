@@ -8,6 +8,7 @@
 ; Origin: collected
 ; Pass: instruction selection
 ; Shape: masked.store vector
+; Needs-IR: = trunc .*<
 
 ; INPUT @f: %m=m0+64 %o=m1+64 %a=0x584c40b4 %b=0xf02c2070 %c=0x8ed861d9 m0=1b..5a,80..ff m1=62..a1,c7..ff,00..46
 define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {

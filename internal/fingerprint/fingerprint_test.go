@@ -28,6 +28,19 @@ func TestHoistingAndSinkingAreTwoSymptoms(t *testing.T) {
 	}
 }
 
+func TestMannersOfBreakingOneRule(t *testing.T) {
+	repeated := &oracle.Failure{Rule: oracle.VolatileChanged, Detail: "the volatile read of 1 byte at m1+0 is repeated"}
+	for detail, want := range map[string]bool{
+		"the volatile read of 8 bytes at @g+16 is repeated":                 true,
+		"the volatile read of 1 byte at m1+0 is missing, or out of order":   false,
+		"there is a read of 4 bytes at m1+0 where the volatile read should": false,
+	} {
+		if got := fingerprint.SameManner(repeated, &oracle.Failure{Rule: oracle.VolatileChanged, Detail: detail}); got != want {
+			t.Errorf("%q: got %v", detail, got)
+		}
+	}
+}
+
 func TestShapes(t *testing.T) {
 	for _, test := range []struct{ body, shape, core string }{
 		{"%v = load i32, ptr %p\n%w = xor i32 %v, 5\nstore i32 %w, ptr %p", "load", "load"},

@@ -29,6 +29,18 @@ func Symptom(f *oracle.Failure) string {
 	return string(f.Rule)
 }
 
+// SameManner is false of two failures that break one rule for volatile or atomic accesses in
+// different ways, as when one loses an access and the other repeats it.
+func SameManner(a, b *oracle.Failure) bool {
+	if a.Rule != b.Rule || a.Rule != oracle.VolatileChanged && a.Rule != oracle.AtomicChanged {
+		return true
+	}
+	return accessInWords.ReplaceAllString(a.Detail, "_") == accessInWords.ReplaceAllString(b.Detail, "_")
+}
+
+// accessInWords matches the likes of "the volatile read of 4 bytes at m0+8", and other numbers and places.
+var accessInWords = regexp.MustCompile(`\b(?:the|an?) (?:[\w-]+ ){1,4}of \d+ bytes? at [^ ,:]+|[^ ,:]*\d[^ ,:]*`)
+
 // particulars are the names, numbers and types in a message.
 var particulars = regexp.MustCompile(`<[^<>]* x [^<>]*>|[%@][\w.]+|\b[a-z]{0,3}\d\w*`)
 

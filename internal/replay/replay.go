@@ -17,6 +17,9 @@ import (
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
+// A case is tried on its recorded inputs and on some more.
+const inputSeed, inputCount = 1, 16
+
 // ErrPasses tells that llc gets a known bug's case right.
 var ErrPasses = errors.New("the case passes")
 
@@ -39,9 +42,8 @@ func Open(ctx context.Context, llc string, bug *corpus.KnownBug) (*llvm.Compiler
 
 // Case checks one case of a known bug, on its recorded inputs and some more.
 func Case(ctx context.Context, compiler *llvm.Compiler, c ir.Case) (reduce.Failing, error) {
-	const seed, count = 1, 16
 	var err error
-	if c.Inputs, err = inputs.Find(c, compiler.Target(), seed, count); err != nil {
+	if c.Inputs, err = inputs.Find(c, compiler.Target(), inputSeed, inputCount); err != nil {
 		return reduce.Failing{}, err
 	}
 	verdicts, err := compiler.Check(ctx, []ir.Case{c})
@@ -55,6 +57,30 @@ func Case(ctx context.Context, compiler *llvm.Compiler, c ir.Case) (reduce.Faili
 		return reduce.Failing{}, ErrPasses
 	}
 	return reduce.Failing{Case: c, Failure: verdicts[0].Failure}, nil
+}
+
+// Failures returns the failures with which the cases of a bug break its rule on s, if any do.
+func Failures(ctx context.Context, s reduce.Subject, bug *corpus.KnownBug) ([]*oracle.Failure, error) {
+	cases := slices.Clone(bug.Cases)
+	for i := range cases {
+		cases[i].Inputs, _ = inputs.Find(cases[i], s.Target(), inputSeed, inputCount) // a crash needs none
+	}
+	var failures []*oracle.Failure
+	for left := Tries(bug); left > 0 && len(failures) == 0; left-- {
+		verdicts, err := s.Check(ctx, cases)
+		if err != nil {
+			return nil, fmt.Errorf("replaying the known bug %s: %w", bug.Name, err)
+		}
+		for _, v := range verdicts {
+			if v.Failure != nil && bug.ShowsAs(v.Failure) {
+				failures = append(failures, v.Failure)
+			}
+		}
+		if compiler, ok := s.(*llvm.Compiler); ok {
+			s = compiler.Focused(llvm.FirstCrash, compiler.Options().Timeout) // only a crash is tried again
+		}
+	}
+	return failures, nil
 }
 
 // Tries returns how often to try a bug before it counts as gone. A crash that reads stray memory

@@ -1,18 +1,19 @@
 package triage
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"sort"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
+	"github.com/memfuzz/memfuzz/internal/proc"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
@@ -135,15 +136,18 @@ var bisectStep = regexp.MustCompile(`(?m)^BISECT: running pass \(\d+\) (.*?) on 
 
 // optionalPasses lists the steps that -opt-bisect-limit counts, or nothing if llc fails.
 func (e *experiment) optionalPasses(ctx context.Context) []string {
-	flags := append(e.compiler.Flags(), "-opt-bisect-limit=-1", "-o", os.DevNull)
-	llc := exec.CommandContext(ctx, e.compiler.Options().LLC, flags...)
-	llc.Stdin = bytes.NewReader(ir.Print(e.compiler.Target().Release, e.Case.Func))
-	log, err := llc.CombinedOutput()
-	if err != nil {
+	const usualPatience = 3 * time.Second
+	options := e.compiler.Options()
+	result, err := proc.Run(ctx, proc.Command{
+		Args:     slices.Concat([]string{options.LLC}, e.compiler.Flags(), []string{"-opt-bisect-limit=-1", "-o", os.DevNull}),
+		Stdin:    ir.Print(e.compiler.Target().Release, e.Case.Func),
+		Patience: cmp.Or(options.Timeout, usualPatience),
+	})
+	if err != nil || !result.OK() {
 		return nil
 	}
 	var steps []string
-	for _, m := range bisectStep.FindAllSubmatch(log, -1) {
+	for _, m := range bisectStep.FindAllSubmatch(result.Stderr, -1) {
 		steps = append(steps, string(m[1]))
 	}
 	return steps

@@ -3,7 +3,6 @@ package triage
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -51,13 +50,15 @@ func cheapForms(compiler *llvm.Compiler, failure *oracle.Failure) []*llvm.Compil
 
 // skipFallback returns the compiler without GlobalISel if llc only fails after falling back from it.
 // Otherwise the reproducer would have to keep whatever causes the fallback.
-func skipFallback(ctx context.Context, compiler *llvm.Compiler, c Failing) *llvm.Compiler {
+func (q *inquiry) skipFallback(ctx context.Context, compiler *llvm.Compiler) *llvm.Compiler {
+	c := q.best
 	kind := c.Failure.Rule.Kind()
 	if !compiler.Target().GlobalISel() || kind != oracle.Crash && kind != oracle.Hang || !isSelector(c.Failure.Pass) {
 		return compiler
 	}
 	e := experiment{Failing: c, compiler: compiler}
-	if direct, v := e.try(ctx, withoutGlobalISel(compiler.Flags())); sameAs(c.Failure)(v.Failure) {
+	direct, v := e.try(ctx, withoutGlobalISel(compiler.Flags()))
+	if sameAs(c.Failure)(v.Failure) && q.keepsStanding(ctx, direct, c) {
 		return direct
 	}
 	return compiler
@@ -98,13 +99,13 @@ func (e *experiment) control(ctx context.Context, flags []string) corpus.Control
 
 // reduceFlags drops the flags and features that the failure does not need. The selector and the
 // optimization level stay: without them, the same symptom is likely to be another bug.
-func (e *experiment) reduceFlags(ctx context.Context) {
+func (e *experiment) reduceFlags(ctx context.Context, allowed func(context.Context, *llvm.Compiler, Failing) bool) {
 	adopt := func(flags []string) bool {
 		if slices.Equal(flags, e.compiler.Flags()) {
 			return true
 		}
 		compiler, v := e.try(ctx, flags)
-		if !sameAs(e.Failure)(v.Failure) {
+		if !sameAs(e.Failure)(v.Failure) || !allowed(ctx, compiler, Failing{Case: e.Case, Failure: v.Failure}) {
 			return false
 		}
 		// Other flags give other code, and so other evidence.
@@ -151,7 +152,7 @@ func (q *inquiry) llvmFinding(ctx context.Context, compiler *llvm.Compiler) (*co
 	if q.reduced {
 		e.compiler = q.cheapest
 		if e.Failure.Rule != oracle.CompilerHang {
-			e.reduceFlags(ctx)
+			e.reduceFlags(ctx, q.keepsStanding)
 		}
 		blame, onMIR = e.blame(ctx)
 	}
@@ -163,9 +164,7 @@ func (q *inquiry) llvmFinding(ctx context.Context, compiler *llvm.Compiler) (*co
 		LLC: compiler.Options().LLC, Version: compiler.Version(), Flags: e.compiler.Flags(),
 	}
 	e.addListings(ctx, f, onMIR)
-	preExisting, err := q.failOnBaseline(ctx, compiler, []Failing{e.Failing})
-	f.PreExisting = preExisting[0]
-	return f, err
+	return f, q.reviseStanding(ctx, e.compiler, e.Failing)
 }
 
 // addListings leaves out what llc cannot print; the finding stands without it.
@@ -182,43 +181,4 @@ func (e *experiment) addListings(ctx context.Context, f *corpus.Finding, onMIR b
 	if text, err := e.compiler.MIR(ctx, e.Case.Func, "-stop-before="+f.Blame.Pass); err == nil {
 		f.MIR = corpus.MIRInput{Pass: f.Blame.Pass, Text: text}
 	}
-}
-
-// failOnBaseline tells for each failure whether the baseline llc has it too; with an error, that it has none.
-func (t *Triager) failOnBaseline(ctx context.Context, s Subject, failures []Failing) ([]bool, error) {
-	fails := make([]bool, len(failures))
-	compiler, ok := s.(*llvm.Compiler)
-	if !ok || t.opts.Baseline == "" || len(failures) == 0 {
-		return fails, nil
-	}
-	baseline, err := t.baselineFor(ctx, compiler)
-	if err != nil {
-		return fails, fmt.Errorf("the baseline llc: %w", err)
-	}
-	cases := make([]ir.Case, len(failures))
-	for i, f := range failures {
-		cases[i] = f.Case
-	}
-	verdicts, err := baseline.Check(ctx, cases)
-	for i, v := range verdicts {
-		fails[i] = v.Failure != nil && fingerprint.Symptom(v.Failure) == fingerprint.Symptom(failures[i].Failure)
-	}
-	return fails, err
-}
-
-func (t *Triager) baselineFor(ctx context.Context, compiler *llvm.Compiler) (*llvm.Compiler, error) {
-	t.baselineMu.Lock()
-	defer t.baselineMu.Unlock()
-	key := strings.Join(compiler.Flags(), " ")
-	if t.baselines[key] == nil {
-		given := compiler.Options()
-		baseline, err := llvm.Open(ctx, llvm.Options{
-			LLC: t.opts.Baseline, HelperLLC: given.HelperLLC, Flags: given.Flags, Timeout: given.Timeout, Thorough: true,
-		})
-		if err != nil {
-			return nil, err
-		}
-		t.baselines[key] = baseline
-	}
-	return t.baselines[key], nil
 }

@@ -89,7 +89,10 @@ define ptr @f(ptr %p, i32 %x) {
   store bfloat 0xR4000, ptr %a, align 2
   ret ptr %a
 }`, triage.Options{Baseline: llvmtest.LLC(t, 22)})
-	if f.KnownBug != "bf16-pre-indexed-store-crash" || f.PreExisting || f.Blame.Pass == "" || strings.Contains(f.Reduced, "i32") {
+	if !f.IsNew() || !slices.Contains(f.Resembles, "bf16-pre-indexed-store-crash") {
+		t.Errorf("labelled %q, resembles %v", f.KnownBug, f.Resembles)
+	}
+	if f.Blame.Pass == "" || strings.Contains(f.Reduced, "i32") {
 		t.Errorf("signature %q, blame %+v:\n%s", f.Signature, f.Blame, f.Reduced)
 	}
 }

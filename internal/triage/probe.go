@@ -28,6 +28,16 @@ func (t *Triager) probe(ctx context.Context, s Subject, queue []*pending) error 
 		return nil
 	}
 	open := t.hypotheses(queue)
+	err := testHypotheses(ctx, s, open)
+	if err != nil {
+		for _, h := range open {
+			h.explained[h.cause] = false // it may not have been tested
+		}
+	}
+	return err
+}
+
+func testHypotheses(ctx context.Context, s Subject, open []hypothesis) error {
 	byCure := map[string][]hypothesis{}
 	for _, h := range open {
 		byCure[h.cure] = append(byCure[h.cure], h)

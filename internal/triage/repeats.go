@@ -14,10 +14,10 @@ import (
 
 // Failures can only be repeats of each other within a group.
 type groupKey struct {
-	subject     string
-	symptom     string
-	family      string // of the program, where nothing is reduced
-	preExisting bool
+	subject  string
+	symptom  string
+	family   string // of the program, where nothing is reduced
+	standing standing
 }
 
 // A group holds the causes that one symptom has had on one subject. Triager.mu guards it.
@@ -44,6 +44,7 @@ func (p *pending) account() *account {
 // A cause is what full triage has shown of one signature.
 type cause struct {
 	signature string
+	known     bool
 	pass      string            // as the subject names it in a failure; empty if it does not
 	cure      string            // the llc switch
 	needs     fingerprint.Shape // traits that every sample had, both before and after reduction
@@ -84,6 +85,7 @@ func unexplainedGap(taken int) int { return taken - 2 }
 type pending struct {
 	Failing
 	group     *group
+	standing  standing
 	shape     fingerprint.Shape
 	explained map[*cause]bool // for the causes that it has been tested against
 	extraNeed string          // a trait without which it passes, though the cause that explains it has no trigger
@@ -114,22 +116,28 @@ func (t *Triager) next(ctx context.Context, s Subject, queue []*pending) (Result
 	}
 	p := queue[0]
 	suspect, explained, sampled := t.attribute(p)
-	if suspect != nil && (!sampled || t.opts.NoReduce || ctx.Err() != nil) {
-		return Result{Signature: suspect.signature, Repeat: true}, nil //nolint:nilerr // An interrupted run still counts its hits.
+	if ctx.Err() != nil && suspect != nil {
+		// An interrupted run still counts its hits, but nothing is taken for a known bug on a guess.
+		sampled = suspect.known && !explained
 	}
-	q := inquiry{Triager: t, subject: s, found: p.Failing}
+	if suspect != nil && (!sampled || t.opts.NoReduce) {
+		return Result{Signature: suspect.signature, Repeat: true}, nil
+	}
+	q := inquiry{Triager: t, subject: s, found: p.Failing, standing: p.standing}
 	if explained {
 		q.suspect = suspect
 	}
 	result, err := q.run(ctx)
-	if result.Finding != nil {
-		t.learn(p, &q, result.Finding)
+	// A cause stands for others only if the baseline treats them alike, and an unreduced program
+	// that is known stands for none.
+	if f := result.Finding; f != nil && q.standing == p.standing && (f.Reduction == "" || f.KnownBug == "") {
+		t.learn(p, &q, f)
 	}
 	return result, err
 }
 
 func (t *Triager) enqueue(ctx context.Context, s Subject, failures []Failing) ([]*pending, error) {
-	preExisting, err := t.failOnBaseline(ctx, s, failures)
+	standings, err := t.standings(ctx, s, failures)
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
@@ -138,14 +146,16 @@ func (t *Triager) enqueue(ctx context.Context, s Subject, failures []Failing) ([
 	queue := make([]*pending, len(failures))
 	for i, f := range failures {
 		shape := fingerprint.ShapeOf(f.Case.Func)
-		key := groupKey{subject: s.Name(), symptom: fingerprint.Symptom(f.Failure), preExisting: preExisting[i]}
+		key := groupKey{subject: s.Name(), symptom: fingerprint.Symptom(f.Failure), standing: standings[i]}
 		if t.opts.NoReduce {
 			key.family = shape.Family().String() + f.Failure.Pass
 		}
 		if t.groups[key] == nil {
 			t.groups[key] = &group{unexplained: map[string]*account{}}
 		}
-		queue[i] = &pending{Failing: f, group: t.groups[key], shape: shape, explained: map[*cause]bool{}}
+		queue[i] = &pending{
+			Failing: f, group: t.groups[key], standing: key.standing, shape: shape, explained: map[*cause]bool{},
+		}
 	}
 	return queue, nil
 }
@@ -186,7 +196,7 @@ func (t *Triager) learn(p *pending, q *inquiry, f *corpus.Finding) {
 		}
 		i, g.causes = len(g.causes), append(g.causes, &cause{
 			signature: f.Signature, pass: q.best.Failure.Pass, cure: batchSwitch(f.Blame.Switch), needs: shape,
-			repeats: map[string]*sampler{},
+			known: f.KnownBug != "", repeats: map[string]*sampler{},
 		})
 	}
 	c := g.causes[i]

@@ -40,7 +40,7 @@ type Failing = reduce.Failing
 // Options configure a Triager.
 type Options struct {
 	Known    []*corpus.KnownBug
-	Baseline string // a second llc: findings that fail there too are labelled pre-existing
+	Baseline string // a second llc: what fails there too is pre-existing, and what it passes is new
 	NoReduce bool
 	Seen     []string // the signatures that a results folder already holds
 }
@@ -64,6 +64,8 @@ type Triager struct {
 	mu     sync.Mutex
 	seen   map[string]bool
 	groups map[groupKey]*group
+	// replays holds how the reproducers of known bugs have failed.
+	replays map[replayKey][]*oracle.Failure
 
 	baselineMu sync.Mutex
 	baselines  map[string]*llvm.Compiler // by flags
@@ -71,7 +73,10 @@ type Triager struct {
 
 // New returns a Triager, which must be closed.
 func New(opts Options) *Triager {
-	t := &Triager{opts: opts, seen: map[string]bool{}, groups: map[groupKey]*group{}, baselines: map[string]*llvm.Compiler{}}
+	t := &Triager{
+		opts: opts, seen: map[string]bool{}, groups: map[groupKey]*group{},
+		replays: map[replayKey][]*oracle.Failure{}, baselines: map[string]*llvm.Compiler{},
+	}
 	for _, signature := range opts.Seen {
 		t.seen[signature] = true
 	}
@@ -88,9 +93,13 @@ func (t *Triager) Close() error {
 }
 
 // Triage makes a finding of one failure, however many like it came before. If ctx ends
-// meanwhile, the finding holds what was learned until then.
+// meanwhile, the finding holds what was learned until then. All the work is done on the caller's
+// goroutine, so a panic reaches the caller, and leaves t usable.
 func (t *Triager) Triage(ctx context.Context, s Subject, c ir.Case, failure *oracle.Failure) (Result, error) {
 	inq := inquiry{Triager: t, subject: s, found: Failing{Case: c, Failure: failure}}
+	if _, ok := s.(*llvm.Compiler); ok && t.opts.Baseline != "" {
+		inq.standing = baselineCannotJudge // until it has
+	}
 	return inq.run(ctx)
 }
 
@@ -103,13 +112,33 @@ type inquiry struct {
 	// soon as reduction bears that out.
 	suspect *cause
 
-	best    Failing
-	reduced bool // to the end
+	baseline *baseline // nil if there is none
+	standing standing
+	best     Failing
+	reduced  bool // to the end
 	// cheapest is the form of an LLVM subject that showed the failure with the least work.
 	cheapest *llvm.Compiler
+	// slidInto holds the known bugs that reduction has led to, though the program as found lacks what they need.
+	slidInto []*corpus.KnownBug
 }
 
 func (q *inquiry) run(ctx context.Context) (Result, error) {
+	standing := q.standing
+	result, err := q.investigate(ctx)
+	if result.Finding != nil && result.Finding.KnownBug == "" && len(q.slidInto) > 0 && ctx.Err() == nil {
+		q.standing, q.reduced, q.suspect = standing, false, nil
+		result, err = q.investigate(ctx)
+	}
+	if result.Finding != nil {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		result.Repeat = q.seen[result.Signature]
+		q.seen[result.Signature] = true
+	}
+	return result, err
+}
+
+func (q *inquiry) investigate(ctx context.Context) (Result, error) {
 	q.best = q.found
 	failure, err := checkOne(ctx, thorough(q.subject), q.found.Case)
 	if err == nil && failure == nil {
@@ -117,6 +146,7 @@ func (q *inquiry) run(ctx context.Context) (Result, error) {
 	}
 	if err == nil {
 		q.best.Failure = failure
+		err = q.compareWithBaseline(ctx)
 	}
 	if err == nil && !q.opts.NoReduce {
 		if err = q.reduce(ctx); err == nil && q.best.Failure.Rule == oracle.InventedWrite && !q.confirms(q.best) {
@@ -133,11 +163,7 @@ func (q *inquiry) run(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	result := Result{Signature: f.Signature, Repeat: q.seen[f.Signature], Finding: f}
-	q.seen[f.Signature] = true
-	return result, nil
+	return Result{Signature: f.Signature, Finding: f}, nil
 }
 
 func (q *inquiry) confirms(c Failing) bool {
@@ -159,7 +185,7 @@ func (q *inquiry) reduce(ctx context.Context) (err error) {
 		}
 		subject = alone{q.cheapest}
 	}
-	q.best, err = reduce.Reduce(ctx, subject, start, opts)
+	q.best, err = reduce.Reduce(ctx, q.guard(ctx, subject), start, opts)
 	q.reduced = err == nil
 	return err
 }
@@ -188,7 +214,15 @@ func (q *inquiry) escalate(ctx context.Context) error {
 	if failure == nil || failure.Rule.Kind() != oracle.WrongCode {
 		return err
 	}
-	q.best, q.suspect = Failing{Case: c, Failure: failure}, nil
+	escalated := Failing{Case: c, Failure: failure}
+	if q.baseline != nil {
+		s, err := q.baseline.judgeAlone(ctx, escalated)
+		if err != nil || q.slidesTo(s) {
+			return err
+		}
+		q.standing = s
+	}
+	q.best, q.suspect = escalated, nil
 	return q.reduce(ctx)
 }
 
@@ -205,9 +239,9 @@ func (q *inquiry) reduceQuickly(ctx context.Context, compiler *llvm.Compiler, op
 			break
 		}
 	}
-	q.cheapest = skipFallback(ctx, forms[0], q.best)
+	q.cheapest = q.skipFallback(ctx, forms[0])
 	var err error
-	if q.best, err = reduce.Reduce(ctx, q.cheapest, q.best, opts); err != nil || q.confirms(q.best) {
+	if q.best, err = reduce.Reduce(ctx, q.guard(ctx, q.cheapest), q.best, opts); err != nil || q.confirms(q.best) {
 		return err == nil, err
 	}
 	failure, err := checkOne(ctx, q.cheapest.Focused(llvm.Everything, compiler.Options().Timeout), q.best.Case)
@@ -247,11 +281,21 @@ func (q *inquiry) finding(ctx context.Context) (*corpus.Finding, error) {
 	} else {
 		f = q.goFinding()
 	}
-	if !q.opts.NoReduce {
+	if f.Reduction = q.reduction(); f.Reduction != corpus.NotReduced {
 		f.Unreduced = q.found.Case.String()
 	}
-	f.Sign(q.opts.Known, q.reduced || q.found.Case.Func.Line != 0)
-	return f, nil
+	q.standing.record(f)
+	return f, q.sign(ctx, f)
+}
+
+func (q *inquiry) reduction() corpus.Reduction {
+	switch {
+	case q.reduced:
+		return ""
+	case q.best.Case.Func.String() == q.found.Case.Func.String():
+		return corpus.NotReduced
+	}
+	return corpus.PartlyReduced
 }
 
 func (q *inquiry) goFinding() *corpus.Finding {

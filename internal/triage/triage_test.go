@@ -105,7 +105,8 @@ func TestFailureThatDoesNotRepeatIsFlaky(t *testing.T) {
 func TestInterruptedTriageLosesNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if r := triageOne(ctx, t, triage.Options{}, common(1)[0]); r.Finding == nil || !strings.Contains(r.Signature, "unreduced") {
+	if r := triageOne(ctx, t, triage.Options{}, common(1)[0]); r.Finding == nil ||
+		!strings.Contains(r.Signature, "unreduced") || r.Finding.Reduction != corpus.NotReduced {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -1,0 +1,264 @@
+package triage
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/fingerprint"
+	"github.com/memfuzz/memfuzz/internal/reduce"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/llvm"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// A standing is what the baseline llc makes of a failure. The later ones excuse it more.
+type standing uint8
+
+const (
+	noBaseline standing = iota
+	baselinePasses
+	baselineCannotJudge
+	baselineFailsOtherwise
+	baselineFails
+)
+
+func standingOf(failure *oracle.Failure, onBaseline oracle.Verdict) standing {
+	theirs, kind := onBaseline.Failure, failure.Rule.Kind()
+	switch {
+	case theirs != nil && fingerprint.Symptom(theirs) == fingerprint.Symptom(failure):
+		return baselineFails
+	case theirs != nil && !kind.Outranks(theirs.Rule.Kind()):
+		return baselineFailsOtherwise
+	case onBaseline.Skip != "":
+		return baselineCannotJudge
+	case len(onBaseline.Unchecked) > 0 && (kind == oracle.AccessTrace || kind == oracle.MemoryOperand):
+		return baselineCannotJudge
+	}
+	return baselinePasses
+}
+
+func (s standing) record(f *corpus.Finding) {
+	switch s {
+	case baselinePasses:
+		f.Baseline = corpus.BaselinePasses
+	case baselineCannotJudge:
+		f.Baseline = corpus.BaselineCannotJudge
+	case baselineFails:
+		f.PreExisting = true
+	}
+}
+
+// A baseline is the second llc, with the flags of a subject.
+type baseline struct{ compiler *llvm.Compiler }
+
+// baselineFor returns nil if s is not compared with a baseline.
+func (t *Triager) baselineFor(ctx context.Context, s Subject) (*baseline, error) {
+	compiler, ok := s.(*llvm.Compiler)
+	if !ok || t.opts.Baseline == "" {
+		return nil, nil
+	}
+	t.baselineMu.Lock()
+	defer t.baselineMu.Unlock()
+	key := strings.Join(compiler.Flags(), " ")
+	if t.baselines[key] == nil {
+		given := compiler.Options()
+		opened, err := llvm.Open(ctx, llvm.Options{
+			LLC: t.opts.Baseline, HelperLLC: given.HelperLLC, Flags: given.Flags, Timeout: given.Timeout, Thorough: true,
+		})
+		if err != nil {
+			return nil, fmt.Errorf("the baseline llc: %w", err)
+		}
+		t.baselines[key] = opened
+	}
+	return &baseline{t.baselines[key]}, nil
+}
+
+// standings has one element for each failure, even with an error.
+func (t *Triager) standings(ctx context.Context, s Subject, failures []Failing) ([]standing, error) {
+	if len(failures) == 0 {
+		return nil, nil
+	}
+	b, err := t.baselineFor(ctx, s)
+	if b != nil {
+		var standings []standing
+		if standings, err = b.judge(ctx, failures); err == nil {
+			return standings, nil
+		}
+	}
+	if err != nil {
+		return slices.Repeat([]standing{baselineCannotJudge}, len(failures)), err
+	}
+	return make([]standing, len(failures)), nil
+}
+
+// judge compiles the failures in one batch. An older bug that shows on another input excuses
+// nothing, so such cases go into a second batch with only the input on which they failed.
+func (b *baseline) judge(ctx context.Context, failures []Failing) ([]standing, error) {
+	cases := make([]ir.Case, len(failures))
+	for i, f := range failures {
+		cases[i] = f.Case
+	}
+	verdicts, err := b.check(ctx, cases)
+	if err != nil {
+		return nil, err
+	}
+	standings := make([]standing, len(failures))
+	var doubtful []int
+	var narrowed []ir.Case
+	for i, f := range failures {
+		standings[i] = standingOf(f.Failure, verdicts[i])
+		if onAnotherInput(f.Failure, verdicts[i].Failure) {
+			c := f.Case
+			c.Inputs = []ir.Input{*f.Failure.Input}
+			doubtful, narrowed = append(doubtful, i), append(narrowed, c)
+		}
+	}
+	verdicts, err = b.check(ctx, narrowed)
+	for j, v := range verdicts {
+		standings[doubtful[j]] = standingOf(failures[doubtful[j]].Failure, v)
+	}
+	return standings, err
+}
+
+func onAnotherInput(a, b *oracle.Failure) bool {
+	return b != nil && a.Input != nil && b.Input != nil && !reflect.DeepEqual(a.Input, b.Input)
+}
+
+func (b *baseline) check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict, error) {
+	if len(cases) == 0 {
+		return nil, nil
+	}
+	verdicts, err := b.compiler.Check(ctx, cases)
+	if err != nil {
+		return nil, fmt.Errorf("the baseline llc: %w", err)
+	}
+	return verdicts, nil
+}
+
+// judgeAlone gives a crash several chances: one that reads stray memory comes and goes.
+func (b *baseline) judgeAlone(ctx context.Context, f Failing) (standing, error) {
+	const crashTries = 4
+	for try := 1; ; try++ {
+		standings, err := b.judge(ctx, []Failing{f})
+		if err != nil {
+			return baselineCannotJudge, err
+		}
+		if standings[0] != baselinePasses || f.Failure.Rule != oracle.CompilerCrash || try == crashTries {
+			return standings[0], nil
+		}
+	}
+}
+
+// compareWithBaseline settles the standing of the failure before reduction can change it.
+func (q *inquiry) compareWithBaseline(ctx context.Context) error {
+	var err error
+	if q.baseline, err = q.baselineFor(ctx, q.subject); q.baseline == nil {
+		return err
+	}
+	if q.standing == baselineFails && reflect.DeepEqual(q.best.Failure.Input, q.found.Failure.Input) &&
+		sameAs(q.found.Failure)(q.best.Failure) {
+		return nil // its batch has shown that
+	}
+	inBatch := q.standing
+	if q.standing, err = q.baseline.judgeAlone(ctx, q.best); q.standing != inBatch {
+		q.suspect = nil
+	}
+	return err
+}
+
+// baselineLike returns the baseline with the flags of form, or nil if it refuses them.
+func (q *inquiry) baselineLike(ctx context.Context, form *llvm.Compiler) *baseline {
+	if slices.Equal(form.Flags(), q.subject.(*llvm.Compiler).Flags()) {
+		return q.baseline
+	}
+	compiler, err := q.baseline.compiler.With(ctx, form.Flags())
+	if err != nil {
+		return nil
+	}
+	return &baseline{compiler}
+}
+
+// canSlide reports whether reduction could lead from this failure to one that the baseline excuses more.
+func (q *inquiry) canSlide() bool { return q.baseline != nil && q.standing != baselineFails }
+
+// slidesTo reports whether a variant with standing s may be an older bug, and not the one found.
+func (q *inquiry) slidesTo(s standing) bool {
+	// What is left of a program that stops llc need not have an input on which to judge it.
+	kind := q.best.Failure.Rule.Kind()
+	return s > q.standing && (s != baselineCannotJudge || kind != oracle.Crash && kind != oracle.Hang)
+}
+
+// keepsStanding reports whether f, which fails under the flags of form, may take the place of the failure.
+func (q *inquiry) keepsStanding(ctx context.Context, form *llvm.Compiler, f Failing) bool {
+	if !q.canSlide() {
+		return true
+	}
+	b := q.baselineLike(ctx, form)
+	if b == nil {
+		return false
+	}
+	s, err := b.judgeAlone(ctx, f)
+	return err == nil && !q.slidesTo(s)
+}
+
+// reviseStanding looks whether reduction has uncovered a regression in a program that the baseline fails on.
+func (q *inquiry) reviseStanding(ctx context.Context, form *llvm.Compiler, f Failing) error {
+	if !q.reduced || q.standing < baselineFailsOtherwise {
+		return nil
+	}
+	b := q.baselineLike(ctx, form)
+	if b == nil {
+		return nil
+	}
+	s, err := b.judgeAlone(ctx, f)
+	if s == baselinePasses {
+		q.standing = s
+	}
+	return err
+}
+
+// guard returns s as the reducer is to see it. An llc has the flags of q.cheapest.
+func (q *inquiry) guard(ctx context.Context, s reduce.Subject) reduce.Subject {
+	s = avoiding{s, q.slidInto}
+	if !q.canSlide() {
+		return s
+	}
+	b := q.baselineLike(ctx, q.cheapest)
+	if b == nil {
+		b = q.baseline
+	}
+	return guarded{Subject: s, baseline: b, same: sameAs(q.best.Failure), slidesTo: q.slidesTo}
+}
+
+// guarded passes the candidates that fail through a bug which the baseline has too.
+type guarded struct {
+	reduce.Subject
+	baseline *baseline
+	same     func(*oracle.Failure) bool
+	slidesTo func(standing) bool
+}
+
+func (g guarded) Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict, error) {
+	verdicts, err := g.Subject.Check(ctx, cases)
+	if err != nil {
+		return nil, err
+	}
+	var failures []Failing
+	var positions []int
+	for i, v := range verdicts {
+		if g.same(v.Failure) {
+			failures, positions = append(failures, Failing{Case: cases[i], Failure: v.Failure}), append(positions, i)
+		}
+	}
+	standings, err := g.baseline.judge(ctx, failures)
+	for j, s := range standings {
+		if g.slidesTo(s) {
+			verdicts[positions[j]].Failure = nil
+		}
+	}
+	return verdicts, err
+}
