@@ -64,8 +64,11 @@ func failures(n int, keep func(ir.Case) bool) []triage.Failing {
 	return found
 }
 
+// common leaves out programs with stack slots. Reduction cannot always move a store out of one, which gives
+// a second signature, and whether such a program is sampled depends on the order of concurrent batches.
 func common(n int) []triage.Failing {
-	return failures(n, func(c ir.Case) bool { return has(c, commonBug) && !has(c, rareBug) })
+	isSlot := func(v *ir.Value) bool { return v.Op == ir.OpAlloca }
+	return failures(n, func(c ir.Case) bool { return has(c, commonBug) && !has(c, rareBug) && !has(c, isSlot) })
 }
 
 const (
