@@ -221,7 +221,7 @@ func (e *execution) judge(s step, records []byte) {
 	seen := oracle.Observation{Result: e.answer.Result, Memory: e.memory, Stray: e.answer.Stray, Traced: s.traced}
 	if s.traced {
 		e.pieces = tracer.AppendPieces(e.pieces[:0], records)
-		e.trace = appendAccesses(e.trace[:0], e.pieces, regions, run)
+		e.trace = e.program.appendAccesses(e.trace[:0], e.pieces, regions, s)
 		seen.Trace, seen.Gaps = e.trace, s.untraceable
 		if s.run == 0 {
 			noteRewrites(&s.verdict, run.Outcome.Trace, seen.Trace)

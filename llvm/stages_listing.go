@@ -12,7 +12,7 @@ import (
 )
 
 // preparedSource is a job's function as llc's IR passes left it. Memory operands name its values,
-// so it is the standard for the machine IR; execution holds it to the original.
+// so it is the standard for the machine IR, and is itself held to the original.
 type preparedSource struct {
 	fn        *ir.Func
 	reference *oracle.Reference
@@ -117,12 +117,43 @@ func (b *batch) prepareSource(j *job, fn *ir.Func) *preparedSource {
 	if fn == nil {
 		return &preparedSource{unusable: "llc's IR passes added intrinsics of the target's, or library calls"}
 	}
+	b.judgeIRPasses(j, fn)
 	prepared := ir.Case{Func: fn, Inputs: j.inputs}
 	reference, err := oracle.NewReference(prepared, b.target)
 	if err != nil || len(reference.Runs()) < len(prepared.Inputs) {
 		j.fail(b.findMisalignment(j, fn))
 	}
 	return &preparedSource{fn, reference, "the oracle cannot run what llc's IR passes made of it"}
+}
+
+// judgeIRPasses holds what llc's IR passes made of j to the original's volatile and atomic accesses
+// and fences. Its values are left to execution, because those passes compute with undef in ways that
+// are sound only below IR.
+func (b *batch) judgeIRPasses(j *job, prepared *ir.Func) {
+	if !j.traits.ordered {
+		return
+	}
+	const notJudged = "IR after llc's IR passes: the oracle cannot run it"
+	// j.fn has the names that llc saw.
+	original, err := oracle.NewReference(ir.Case{Func: j.fn, Inputs: j.inputs}, b.target)
+	if err != nil {
+		j.verdict.Unchecked = append(j.verdict.Unchecked, notJudged)
+		return
+	}
+	defer original.NoteDoubts(&j.verdict)
+	program, err := oracle.FromIR(prepared, b.target)
+	if err != nil {
+		j.verdict.Unchecked = append(j.verdict.Unchecked, notJudged)
+		return
+	}
+	switch found := original.Judge(program, oracle.CompilerOutput); {
+	case found == nil:
+	case found.Rule.Kind() == oracle.AccessTrace || found.Rule == oracle.Interference:
+		found.Detail = "after llc's IR passes, " + found.Detail
+		j.fail(found)
+	default:
+		j.verdict.Unchecked = append(j.verdict.Unchecked, notJudged)
+	}
 }
 
 // findMisalignment looks for an alignment that an IR pass has invented, which the memory operand would inherit.

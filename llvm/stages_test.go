@@ -129,3 +129,38 @@ declare void @llvm.masked.store.v4p0.p0(<4 x ptr>, ptr, i32, <4 x i1>)`
 		}
 	}
 }
+
+func TestIRPassesAreHeldToTheOriginal(t *testing.T) {
+	const publish = `; INPUT @f: %p=m0+0 m0=00*8
+define void @f(ptr %p) {
+  store atomic i32 1, ptr %p seq_cst, align 4
+  fence acquire
+  ret void
+}`
+	for _, test := range []struct {
+		edit, flags string
+		want        oracle.Rule
+	}{
+		{"s/seq_cst/release/", "-mtriple=aarch64-linux-gnu -global-isel", oracle.AtomicChanged},
+		{"/fence/d", "-mtriple=aarch64-linux-gnu", oracle.AtomicChanged},
+		{"s/seq_cst/monotonic/", "-mtriple=riscv64-linux-gnu -mattr=+a", oracle.AtomicChanged},
+		{"", "-mtriple=riscv64-linux-gnu -mattr=+a", ""},
+		{"", "-mtriple=riscv64-linux-gnu -mattr=+a,+ztso", ""},
+	} {
+		llc := llvmtest.StandIn(t, `case $module in *module.ll) sed -i '`+test.edit+`' $module;; esac; exec $LLC "$@"`)
+		c, err := llvm.Open(t.Context(), llvm.Options{LLC: llc, HelperLLC: llvmtest.LLC(t, 22), Flags: strings.Fields(test.flags)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer c.Close()
+		verdicts, err := c.Focused(llvm.MachineIR, 0).Check(t.Context(), []ir.Case{irtest.Case(t, publish)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if test.want != "" {
+			wantFailureIn(t, verdicts[0], test.want, "")
+		} else if v := verdicts[0]; v.Failure != nil || len(v.Unchecked) > 0 {
+			t.Errorf("%s: got %+v with %v, want a pass", test.flags, v, v.Failure)
+		}
+	}
+}

@@ -31,9 +31,19 @@ func (b *batch) tracedRuns(j *job) int {
 	return 0
 }
 
+// isInLibrary reports whether an instruction lies outside the functions that llc compiled for j.
+func (p *program) isInLibrary(j *job, address uint64) bool {
+	return !slices.ContainsFunc(j.symbols, func(name string) bool {
+		const thumbBit = 1
+		symbol := p.defined[name]
+		return address+thumbBit-symbol.Value <= symbol.Size
+	})
+}
+
 // appendAccesses turns QEMU's pieces into the trace that the oracle expects. regions says
 // where the objects of run's outcome really lie.
-func appendAccesses(trace []oracle.Access, pieces []tracer.Piece, regions []driver.Region, run *oracle.Run) []oracle.Access {
+func (p *program) appendAccesses(trace []oracle.Access, pieces []tracer.Piece, regions []driver.Region, s step) []oracle.Access {
+	run := &s.reference.Runs()[s.run]
 	objects := len(run.Input.Objects)
 	first := len(trace) // of the accesses that the current instruction made
 	for _, piece := range pieces {
@@ -41,6 +51,7 @@ func appendAccesses(trace []oracle.Access, pieces []tracer.Piece, regions []driv
 			first = len(trace)
 		}
 		a := oracle.Access{Address: piece.Address, Size: piece.Size, Read: !piece.Store, Write: piece.Store}
+		a.InLibrary = s.traits.ordered && p.isInLibrary(s.job, piece.Instruction)
 		if driver.AmongObjects(a.Address) {
 			trace = join(trace, first, a)
 			continue

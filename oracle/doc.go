@@ -11,6 +11,8 @@
 //
 // Where a program may do one of several things (which NaN it computes, which zero fmax picks,
 // whether a weak cmpxchg fails), it has a set of outcomes, and the oracle searches that set.
+// Where the set is too large, it still reports what is wrong for all of them, and counts the rest
+// as a doubt.
 //
 // # The verdict
 //
@@ -20,12 +22,15 @@
 //     transformed program is undefined, or never ends, that is a failure.
 //   - In the result and in memory that outlives the call, a defined bit stays as it is, an undef
 //     bit may become anything but poison, and a poison bit may become anything.
-//   - Volatile accesses keep their count, direction, address, width and order.
+//   - Volatile accesses keep their count, direction, address, width and order. A backend may do
+//     one in pieces if the target has no instruction for it, and then moves each byte once.
 //   - Atomic accesses and fences keep the same, and their ordering and scope may only grow.
 //     Once atomics are expanded they are judged by effect: each commits one update, in a single
 //     access that covers it, and is still right when a second thread writes between two steps.
 //   - No access moves above an acquire or below a release.
 //   - No byte is written that the original does not write, not even with the value that it holds.
+//   - Machine code does not say which accesses are volatile or atomic. Its trace must hold one access
+//     for each, in an order that the orderings allow, and none more often than the original asks.
 //   - A DAG means all its orders, and each of them must pass.
 //   - What a memory operand promises (alignment, base, size, flags) is true of the access.
 //

@@ -65,7 +65,10 @@ func (run *Run) judgeObservation(seen Observation, got *Outcome) *Failure {
 	}
 	failure := compareValues(run.Outcome, got, false)
 	if failure != nil && failure.Rule == WrongResult && run.program.target.Arch == "i386" {
-		failure = compareValues(run.Outcome, run.beforeX87Return(got), false)
+		restored := *got
+		restored.Result = slices.Clone(got.Result)
+		run.undoX87Return(run.program.source.Result, run.Outcome.Result, restored.Result)
+		failure = compareValues(run.Outcome, &restored, false)
 	}
 	if failure != nil || !seen.Traced {
 		return failure
@@ -77,6 +80,8 @@ func (run *Run) judgeObservation(seen Observation, got *Outcome) *Failure {
 	for i := range c.want {
 		if a := &c.want[i]; a.isFence() || got.holds(a.Address) {
 			c.visible = append(c.visible, *a)
+		} else if a.Volatile {
+			run.doubt("volatile accesses to stack slots and constants are not traced")
 		}
 	}
 	c.want, c.gaps = c.visible, seen.Gaps
@@ -92,26 +97,23 @@ func (o *Outcome) holds(address uint64) bool {
 	return false
 }
 
-// beforeX87Return undoes what the calling convention of 32-bit x86 does to a result:
-// floats return on the x87 stack, which makes a signalling NaN quiet.
-func (run *Run) beforeX87Return(got *Outcome) *Outcome {
-	restored := *got
-	restored.Result = slices.Clone(got.Result)
-	for i, want := range run.Outcome.Result[:min(len(got.Result), len(run.Outcome.Result))] {
-		for _, nan := range []struct{ exponent, quiet uint64 }{{0xff << 23, 1 << 22}, {0x7ff << 52, 1 << 51}} {
-			if holdsFloat(run.program.source.Result) && want.Bits.Lo&nan.exponent == nan.exponent && got.Result[i].Bits == want.Bits.Or(ir.U128(nan.quiet)) {
-				restored.Result[i].Bits = want.Bits
-			}
-		}
-	}
-	return &restored
-}
-
-func holdsFloat(t ir.Type) bool {
+// undoX87Return undoes what the calling convention of 32-bit x86 does to a result of type t:
+// a float or double returns on the x87 stack, which makes a signalling NaN quiet.
+func (run *Run) undoX87Return(t ir.Type, want, got []Word) {
+	machine := &run.program.target
 	for i := range t.Len() {
-		if holdsFloat(t.Member(i)) {
-			return true
+		n := machine.Layout.Words(t.Member(i))
+		run.undoX87Return(t.Member(i), want[:n], got[:n])
+		want, got = want[n:], got[n:]
+	}
+	inSSERegister := t.Lanes() > 1 && machine.Hooks.VectorBits > 0
+	if !t.IsFloat() || t.LaneBits() < 32 || inSSERegister {
+		return
+	}
+	f := formatOf(reg{typ: t, bits: int32(t.LaneBits())})
+	for i := range want {
+		if f.isNaN(want[i].Bits.Lo) && got[i].Bits.Lo == want[i].Bits.Lo|f.quietBit() {
+			got[i].Bits = want[i].Bits
 		}
 	}
-	return t.IsFloat()
 }

@@ -11,7 +11,8 @@ import (
 )
 
 // observe returns the right values of a run, with a trace written as in "r4@0 w1@8":
-// a read of 4 bytes at the start of the first object, then a write of 1 byte. A "?" is a gap.
+// a read of 4 bytes at the start of the first object, then a write of 1 byte. A "?" is a gap,
+// and "lib:" marks an access of a library routine.
 func observe(t *testing.T, run oracle.Run, trace string) oracle.Observation {
 	t.Helper()
 	seen := oracle.Observation{Traced: true}
@@ -26,7 +27,8 @@ func observe(t *testing.T, run oracle.Run, trace string) oracle.Observation {
 			seen.Gaps = true
 			continue
 		}
-		a := oracle.Access{Read: text[0] == 'r', Write: text[0] == 'w'}
+		text, inLibrary := strings.CutPrefix(text, "lib:")
+		a := oracle.Access{Read: text[0] == 'r', Write: text[0] == 'w', InLibrary: inLibrary}
 		if _, err := fmt.Sscanf(text[1:], "%d@%d", &a.Size, &a.Address); err != nil {
 			t.Fatal(err)
 		}

@@ -7,147 +7,105 @@ import (
 )
 
 // checkMachineTrace judges a trace of real instructions. That does not say which accesses are
-// volatile or atomic, so wherever several readings are possible it takes the most lenient.
+// volatile or atomic, so it fails only if no way of matching it to the original's is right.
 func (c *traceCheck) checkMachineTrace() *Failure {
-	if failure := c.findVolatiles(); failure != nil {
+	if allSimple(c.want) {
+		return c.checkWrites(c.run.written, func(*Access) bool { return false })
+	}
+	if failure := c.findInOrder(); failure != nil {
 		return failure
 	}
-	if failure := c.findAtomics(); failure != nil {
+	if failure := c.findTornUnordered(); failure != nil {
 		return failure
 	}
-	// Any atomic access may rewrite the word that holds it, even a load or a failed cmpxchg.
-	var words byteSet
+	if failure := c.findRepeats(); failure != nil {
+		return failure
+	}
+	c.footprints = c.footprints[:0]
 	for i := range c.want {
-		if a := &c.want[i]; a.isAtomic() && !a.isFence() {
-			word := c.blockAround(*a, 4)
-			words = words.with(word.Address, word.end())
-		}
+		c.footprints = append(c.footprints, c.footprint(&c.want[i]))
 	}
-	inWord := func(a *Access) bool {
-		_, outside := words.firstOutside(a)
-		return !outside
-	}
-	if failure := c.checkWrites(c.run.written, inWord); failure != nil {
+	mayWrite := slices.Clone(c.run.written).withAll(c.footprints, isWrite)
+	if failure := c.checkWrites(mayWrite, func(*Access) bool { return false }); failure != nil {
 		return failure
 	}
-	if len(words) == 0 {
-		return nil // only an atomic access can carry a barrier
-	}
-	c.got = slices.Clone(c.got)
-	for i := range c.got {
-		if inWord(&c.got[i]) {
-			c.got[i].Ordering = ir.Monotonic
-		}
-	}
-	if failure := c.checkSide(c.findBarriers(false), false); failure != nil {
+	if failure := c.checkSide(c.footprints, c.findBarriers(false), false); failure != nil {
 		return failure
 	}
-	return c.checkSide(c.findBarriers(true), true)
+	return c.checkSide(c.footprints, c.findBarriers(true), true)
 }
 
-// blockAround returns the bytes that may share an aligned block of that size with an access.
-// A global lies elsewhere on a real machine, so there the block may start anywhere.
-func (c *traceCheck) blockAround(a Access, size uint64) Access {
+// footprint returns what the instructions that carry out an access of the original may touch.
+// That is the access itself, unless it is atomic and the target has to do it in another way:
+//
+//   - A compare-and-swap that fails may write the old value back, as x86's does.
+//   - A load may be a compare-and-swap where no load is atomic: above the width of a register,
+//     and on Arm before ARMv7, which leaves atomics to the kernel.
+//   - An update works on the word around it where the target's atomic instructions have no less.
+func (c *traceCheck) footprint(a *Access) Access {
+	footprint := *a
+	if !a.isAtomic() || a.isFence() {
+		return footprint
+	}
+	t := &c.run.program.target
+	oldArm := t.Arch == "arm" && t.Hooks.MaxAtomicBits < 64
+	if !isUpdate(a) {
+		if oldArm || 8*a.Size > t.Layout.PtrBits {
+			footprint.Read, footprint.Write = true, true
+		}
+		return footprint
+	}
+	footprint.Write = true
+	if oldArm || t.Hooks.MinCmpXchgBits > 8 {
+		word := c.wordAround(a)
+		footprint.Address, footprint.Size = word.Address, word.Size
+	}
+	return footprint
+}
+
+func (p *Program) isX86() bool { return p.target.Arch == "x86_64" || p.target.Arch == "i386" }
+
+// isUpdate reports whether an access of the original is an atomicrmw or a cmpxchg, even one that failed.
+func isUpdate(a *Access) bool { return a.Instr.Op == ir.OpAtomicRMW || a.Instr.Op == ir.OpCmpXchg }
+
+// wordAround returns the bytes that may share an aligned 32-bit word with an access.
+// A global lies elsewhere on a real machine, so there the word may start anywhere.
+func (c *traceCheck) wordAround(a *Access) Access {
+	const size = 4
 	from, to := a.Address&^(size-1), alignUp(a.end(), size)
-	if _, _, isInput := c.run.Input.Locate(a.Address); !isInput && uint64(a.Size) < size {
+	if _, _, isInput := c.run.Input.Locate(a.Address); !isInput && a.Size < size {
 		from, to = a.end()-size, a.Address+size
 	}
 	return Access{Address: from, Size: int(to - from)}
 }
 
-// findVolatiles looks for each native volatile access, in order.
-func (c *traceCheck) findVolatiles() *Failure {
-	counts := func(a *Access) bool { return a.Volatile && !a.isAtomic() && c.run.isNative(a) }
-	next := 0
-	for i := range c.want {
-		want := &c.want[i]
-		if !counts(want) {
-			continue
-		}
-		found := slices.IndexFunc(c.got[next:], want.sameShape)
-		if found >= 0 {
-			next += found + 1
-			continue
-		}
-		instead := slices.IndexFunc(c.got[next:], func(a Access) bool { return a.overlaps(*want) && a.Write == want.Write })
-		if instead >= 0 {
-			return c.fail(VolatileChanged, "there is a %s where the %s should be", c.got[next+instead], *want)
-		}
-		return c.fail(VolatileChanged, "the %s is missing, or out of order", *want)
-	}
-	return c.findRepeatedVolatile(counts)
-}
-
-// findRepeatedVolatile counts the accesses to bytes that nothing but one kind of volatile access touches.
-func (c *traceCheck) findRepeatedVolatile(counts func(*Access) bool) *Failure {
-	for i := range c.want {
-		want := &c.want[i]
-		if !counts(want) || count(c.got, want.sameShape) <= count(c.want, want.sameShape) {
-			continue
-		}
-		// A neighbour's read or atomic update may take these bytes in too.
-		others := bytesOf(c.want, func(a *Access) bool { return !a.isFence() && !counts(a) })
-		if block := c.blockAround(*want, 8); !others.intersects(&block) {
-			return c.fail(VolatileChanged, "the %s is repeated", *want)
-		}
-	}
-	return nil
-}
-
-func count(trace []Access, matches func(Access) bool) (n int) {
-	for _, a := range trace {
-		if matches(a) {
-			n++
-		}
-	}
-	return n
-}
-
-// isInline reports whether an atomic access is one that the target does without a library call.
-func (c *traceCheck) isInline(a Access) bool {
-	p := c.run.program
-	return a.isAtomic() && !a.isFence() && 8*a.Size <= p.target.Layout.PtrBits && int(p.steps[a.step].align) >= a.Size
-}
-
 // carriesOut reports whether an instruction's access can be the one that commits an atomic access.
-func carriesOut(got, want Access) bool {
+// An update that changes nothing needs no write. A library routine is atomic by its contract,
+// whatever its instructions are, so any part of its work will do.
+func carriesOut(got, want *Access) bool {
+	if !got.contains(*want) && (!got.InLibrary || !got.overlaps(*want)) {
+		return false
+	}
 	if want.Write && !want.unchanged {
-		return got.Write && got.contains(want)
+		return got.Write
 	}
-	return got.contains(want) && (got.Read || !want.Read)
-}
-
-// findAtomics sees that each atomic access is made, and not torn.
-func (c *traceCheck) findAtomics() *Failure {
-	for _, want := range c.want {
-		found := !c.isInline(want) || slices.ContainsFunc(c.got, func(a Access) bool { return carriesOut(a, want) })
-		if found || c.run.mayVanish(want) {
-			continue
-		}
-		if part := slices.IndexFunc(c.got, func(a Access) bool { return a.overlaps(want) && a.Write == want.Write }); part >= 0 {
-			return c.fail(AtomicChanged, "the %s is torn: there is a %s", want, c.got[part])
-		}
-		return c.fail(AtomicChanged, "the %s is missing", want)
-	}
-	return nil
+	return got.Read || !want.Read
 }
 
 // findBarriers places each acquire at the earliest access that can be it, or each release at the
 // latest. A fence leaves no trace, so its duty passes to the nearest atomic access that it orders.
 func (c *traceCheck) findBarriers(releases bool) []pair {
 	var barriers []pair
-	for i, want := range c.want {
+	var places map[int]int
+	for i := range c.want {
 		carrier := c.carrier(i, releases)
-		if carrier < 0 || !c.isInline(c.want[carrier]) || !want.isFence() && c.run.mayVanish(want) {
+		if carrier < 0 {
 			continue
 		}
-		found := -1
-		for j, got := range c.got {
-			if carriesOut(got, c.want[carrier]) && (found < 0 || releases) {
-				found = j
-			}
+		if places == nil {
+			places = c.placeAtomics(releases)
 		}
-		if found >= 0 && (carrier == i || !c.run.mayVanish(c.want[carrier])) {
+		if found, ok := places[carrier]; ok {
 			barriers = append(barriers, pair{i, found})
 		}
 	}
@@ -160,6 +118,33 @@ func (c *traceCheck) findBarriers(releases bool) []pair {
 		}
 	}
 	return barriers
+}
+
+// placeAtomics maps each atomic access that must be made to the earliest access that can be it, or to
+// the latest. Those of one address keep their order.
+func (c *traceCheck) placeAtomics(latest bool) map[int]int {
+	first, firstGot, step := 0, 0, 1
+	if latest {
+		first, firstGot, step = len(c.want)-1, len(c.got)-1, -1
+	}
+	places, lastAt := map[int]int{}, map[uint64]int{}
+	for i := first; i >= 0 && i < len(c.want); i += step {
+		want := &c.want[i]
+		if !want.isAtomic() || want.isFence() || c.run.mayVanish(*want) {
+			continue
+		}
+		j := firstGot
+		if last, ok := lastAt[want.Address]; ok {
+			j = last + step
+		}
+		for ; j >= 0 && j < len(c.got); j += step {
+			if carriesOut(&c.got[j], want) {
+				places[i], lastAt[want.Address] = j, j
+				break
+			}
+		}
+	}
+	return places
 }
 
 // carrier returns the atomic access through which want[i] releases or acquires, or -1.

@@ -37,6 +37,8 @@ type Access struct {
 	Volatile     bool
 	SingleThread bool
 	Ordering     ir.Ordering
+	// InLibrary says that machine code made the access in a routine that llc called, such as __atomic_load_16.
+	InLibrary bool
 	// Instr is the IR instruction that made the access, if the program is IR.
 	Instr *ir.Value
 

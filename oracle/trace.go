@@ -2,7 +2,6 @@ package oracle
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"sync"
 
@@ -63,8 +62,8 @@ type traceCheck struct {
 	gaps      bool // got may lack accesses
 
 	// These are kept for their buffers.
-	read, written byteSet
-	visible       []Access
+	read, written       byteSet
+	visible, footprints []Access
 }
 
 var traceChecks = sync.Pool{New: func() any { return new(traceCheck) }}
@@ -96,65 +95,4 @@ func (c *traceCheck) checkWrites(allowed byteSet, exempt func(*Access) bool) *Fa
 		}
 	}
 	return nil
-}
-
-// isNative reports whether the target has one instruction for an access of the original,
-// which a compiler must then use for it if it is volatile.
-func (run *Run) isNative(a *Access) bool {
-	s := &run.program.steps[a.step]
-	if s.op != ir.OpLoad && s.op != ir.OpStore || s.instr.AccessType().IsAggregate() {
-		return false
-	}
-	t, target := s.instr.AccessType(), &run.program.target
-	width := target.Layout.Bits(t)
-	return !t.IsVector() && width == 8*a.Size && bits.OnesCount(uint(a.Size)) == 1 &&
-		width <= target.Layout.PtrBits && int(s.align) >= a.Size
-}
-
-func (c *traceCheck) matchVolatiles() *Failure {
-	var split byteSet // where the original's volatile accesses may come apart
-	if c.how == CompilerOutput {
-		split = bytesOf(c.want, func(a *Access) bool { return a.Volatile && !a.isAtomic() && !c.run.isNative(a) })
-	}
-	// Expanded atomics keep their order by being matched, and matchAtomics saw that they stay volatile.
-	counts := func(a *Access) bool {
-		return a.Volatile && !split.intersects(a) && (c.how == SameAtomics || !a.isAtomic())
-	}
-	next := 0
-	nextWanted := func() bool {
-		for next < len(c.want) && !counts(&c.want[next]) {
-			next++
-		}
-		return next < len(c.want)
-	}
-	for i := range c.got {
-		switch a := &c.got[i]; {
-		case !counts(a):
-		case nextWanted() && a.sameShape(c.want[next]):
-			next++
-		case c.isGuess(i):
-		case nextWanted():
-			return c.fail(VolatileChanged, "there is a %s where the %s should be", *a, c.want[next])
-		default:
-			return c.fail(VolatileChanged, "a %s is added", *a)
-		}
-	}
-	if nextWanted() {
-		return c.fail(VolatileChanged, "the %s is missing", c.want[next])
-	}
-	return nil
-}
-
-// isGuess reports whether got[i] may be the load with which a cmpxchg loop starts.
-func (c *traceCheck) isGuess(i int) bool {
-	load := c.got[i]
-	if c.how == SameAtomics || load.Write || !load.Read {
-		return false
-	}
-	for _, next := range c.got[i+1:] {
-		if !next.isFence() {
-			return next.isAtomic() && next.Read && next.Address == load.Address && next.Size == load.Size
-		}
-	}
-	return false
 }

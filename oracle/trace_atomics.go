@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/memfuzz/memfuzz/ir"
 )
@@ -107,25 +108,42 @@ func standsFor(got, want Access) bool {
 // weakness says in what way got[k], with the fences beside it, promises less than want; "" if in none.
 func (m *effectMatcher) weakness(want Access, k int) string {
 	got := m.got[k]
+	// LLVM's IR passes leave the flag off the atomics that they build. No later pass drops, repeats
+	// or reorders a monotonic access either way, and the trace of the machine code shows that.
+	rebuiltInIR := m.how == CompilerOutput && got.Instr != nil && got.Ordering.AtLeast(ir.Monotonic)
 	switch {
 	case got.SingleThread && !want.SingleThread:
 		return "the %s now holds for a single thread only"
-	case want.Volatile && !got.Volatile:
+	case want.Volatile && !got.Volatile && !rebuiltInIR:
 		return "the %s is no longer volatile"
 	case got.Ordering.AtLeast(want.Ordering):
 		return ""
-	}
-	has := func(direction int, ordering ir.Ordering) bool {
-		return got.Ordering.AtLeast(ordering) || m.fencedBy(k, direction, ordering, want.SingleThread)
-	}
-	if want.isFence() || !got.Ordering.AtLeast(ir.Monotonic) ||
-		want.Write && want.Ordering.AtLeast(ir.Release) && !has(-1, ir.Release) ||
-		want.Read && want.Ordering.AtLeast(ir.Acquire) && !has(+1, ir.Acquire) ||
-		// Real targets differ in which accesses carry the full fence.
-		want.Ordering == ir.SeqCst && m.how != CompilerOutput && !has(-1, ir.SeqCst) && !has(+1, ir.SeqCst) {
+	case want.isFence() || !got.Ordering.AtLeast(ir.Monotonic) || !m.fencesMakeUp(want, k):
 		return "the %s has a weaker ordering"
 	}
 	return ""
+}
+
+// fencesMakeUp reports whether the fences around got[k] give it the ordering of want.
+func (m *effectMatcher) fencesMakeUp(want Access, k int) bool {
+	has := func(direction int, ordering ir.Ordering) bool {
+		return m.got[k].Ordering.AtLeast(ordering) || m.fencedBy(k, direction, ordering, want.SingleThread)
+	}
+	t := &m.run.program.target
+	riscv := m.how == CompilerOutput && strings.HasPrefix(t.Arch, "riscv") && !isUpdate(&want)
+	// Under Ztso every load acquires and every store releases.
+	totalStoreOrder := riscv && mentions(t.Flags, "ztso") || riscv && mentions(m.run.attributesAt(&want), "ztso")
+	switch {
+	case totalStoreOrder:
+	case want.releases() && !has(-1, ir.Release), want.acquires() && !has(+1, ir.Acquire):
+		return false
+	}
+	// RISC-V's mapping puts the full fence before a seq_cst load, and needs none at a store.
+	return want.Ordering != ir.SeqCst || riscv && want.Write || has(-1, ir.SeqCst) || has(+1, ir.SeqCst)
+}
+
+func mentions(texts []string, word string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, word) })
 }
 
 // fencedBy reports whether a fence of the given strength stands before or after got[k], with only its loop's reads between.
@@ -135,21 +153,29 @@ func (m *effectMatcher) fencedBy(k, direction int, ordering ir.Ordering, singleT
 		switch {
 		case a.isFence() && a.Ordering.AtLeast(ordering) && (singleThread || !a.SingleThread):
 			return true
-		case !a.isFence() && (a.Write || !a.overlaps(m.got[k])) && m.how != CompilerOutput:
+		case !a.isFence() && (a.Write || !a.overlaps(m.got[k])):
 			return false
 		}
 	}
 	return false
 }
 
-// mayVanish reports whether a compiler may drop an atomic access of the original, or make it an
-// ordinary one: it is unordered, a fence, or changes nothing and gives a result that nothing needs.
+// mayVanish reports whether a compiler may drop an atomic access of the original:
+//
+//   - An unordered access may be forwarded or overwritten like an ordinary one.
+//   - A store of undef may be taken to store the value that is there, so that no reader can tell.
+//   - A monotonic access that changes nothing orders nothing, and may go if its result is not needed.
+//     So may any such update on x86, where the accesses around it are ordered without it, or by
+//     a locked instruction on the stack.
 func (run *Run) mayVanish(a Access) bool {
-	if a.Volatile {
+	switch {
+	case a.Volatile || a.isFence():
+		return false
+	case a.Ordering == ir.Unordered || a.undefined:
+		return true
+	case a.Write && !a.unchanged:
 		return false
 	}
-	if a.Ordering == ir.Unordered || a.isFence() || a.undefined {
-		return true
-	}
-	return (!a.Write || a.unchanged) && !run.dependsOn(a)
+	ordersNothing := a.Ordering == ir.Monotonic || a.Write && run.program.isX86()
+	return ordersNothing && !run.dependsOn(a)
 }

@@ -22,10 +22,10 @@ func (c *traceCheck) checkBarriers() *Failure {
 			releases = append(releases, p)
 		}
 	}
-	if failure := c.checkSide(acquires, false); failure != nil {
+	if failure := c.checkSide(c.want, acquires, false); failure != nil {
 		return failure
 	}
-	return c.checkSide(releases, true)
+	return c.checkSide(c.want, releases, true)
 }
 
 // withLatestFences pairs each fence with the last one that can stand for it. Expansion adds fences,
@@ -48,8 +48,9 @@ func (c *traceCheck) withLatestFences() []pair {
 }
 
 // checkSide walks both traces from barrier to barrier, backward for releases. Accesses are merged
-// and split, so it goes by bytes: up to each barrier, got may touch only what want has touched.
-func (c *traceCheck) checkSide(barriers []pair, backward bool) *Failure {
+// and split, so it goes by bytes: up to each barrier, got may touch only what want may have touched.
+// footprints says that for each access of want.
+func (c *traceCheck) checkSide(footprints []Access, barriers []pair, backward bool) *Failure {
 	if len(barriers) == 0 {
 		return nil
 	}
@@ -58,11 +59,11 @@ func (c *traceCheck) checkSide(barriers []pair, backward bool) *Failure {
 		i, j, direction, verb = len(c.want)-1, len(c.got)-1, -1, "a %s has moved below the %s"
 		slices.Reverse(barriers)
 	}
-	c.read = c.read[:0].withAll(c.want, func(a *Access) bool { return a.unshared })
+	c.read = c.read[:0].withAll(footprints, func(a *Access) bool { return a.unshared })
 	c.written = append(c.written[:0], c.read...)
 	for _, barrier := range barriers {
 		for ; i != barrier.want+direction; i += direction {
-			if a := &c.want[i]; a.Write {
+			if a := &footprints[i]; a.Write {
 				c.written, c.read = c.written.with(a.Address, a.end()), c.read.with(a.Address, a.end())
 			} else if a.Read {
 				c.read = c.read.with(a.Address, a.end())
@@ -86,7 +87,7 @@ func (c *traceCheck) checkSide(barriers []pair, backward bool) *Failure {
 func (c *traceCheck) hasCrossed(j int, beyond []Access) bool {
 	a := &c.got[j]
 	if a.isAtomic() {
-		return false
+		return false // it has been matched in order
 	}
 	if a.Write {
 		_, early := c.written.firstOutside(a)
@@ -94,7 +95,7 @@ func (c *traceCheck) hasCrossed(j int, beyond []Access) bool {
 	}
 	address, early := c.read.firstOutside(a)
 	// Where reads are missing, one of them may be the second read of what a widened load takes in.
-	if !early || c.isGuess(j) || c.gaps && c.read.intersects(a) {
+	if !early || c.updateAfterGuess(j) != nil || c.gaps && c.read.intersects(a) {
 		return false
 	}
 	again, wanted := bytesOf(beyond, isRead), bytesOf(c.want, isRead)
