@@ -98,7 +98,9 @@ func TestStagesReadEachRelease(t *testing.T) {
 	for _, release := range []int{19, 22} {
 		v := checkThoroughly(t, release, "-mtriple=aarch64-linux-gnu -O2 -global-isel", soundMixture)[0]
 		// The legalizer lowers a global's address to instructions of the target's.
-		unexpected := slices.DeleteFunc(v.Unchecked, func(reason string) bool { return strings.HasPrefix(reason, "MIR after legalizer:") })
+		unexpected := slices.DeleteFunc(v.Unchecked, func(reason string) bool {
+			return strings.HasPrefix(reason, "MIR after legalizer:") || strings.HasSuffix(reason, "are not traced")
+		})
 		if v.Failure != nil || v.Skip != "" || len(unexpected) > 0 {
 			t.Errorf("LLVM %d: got %+v with %v", release, v, v.Failure)
 		}

@@ -145,6 +145,7 @@ func TestCompilerOutputKeepsVolatilesAndFences(t *testing.T) {
 		wide     = "store volatile i128 0, ptr %p"
 		low      = "store volatile i64 0, ptr %p; "
 		high     = "store volatile i64 0, ptr %p8; "
+		slot     = "%s = alloca i8; store volatile i8 1, ptr %s; "
 		relaxed  = "store atomic i8 1, ptr %p16 monotonic, align 1; "
 		seqCst   = "store atomic i8 1, ptr %p16 seq_cst, align 1; "
 		release  = "store atomic i8 1, ptr %p16 release, align 1; "
@@ -156,6 +157,9 @@ func TestCompilerOutputKeepsVolatilesAndFences(t *testing.T) {
 		{"a half repeated", wide, high + high + low, oracle.VolatileChanged},
 		{"a legal vector split", "store volatile <2 x i64> zeroinitializer, ptr %p", low + high, oracle.VolatileChanged},
 		{"a volatile atomic passed", low + volatile, volatile + low, oracle.VolatileChanged},
+		{"a slot moved", slot, "%other = alloca i64; " + slot, ""},
+		{"a store to a slot dropped", slot, "", oracle.VolatileChanged},
+		{"a store to a slot doubled", slot, slot + "store volatile i8 1, ptr %s", oracle.VolatileChanged},
 		{"a fence dropped", "fence acquire", "", oracle.AtomicChanged},
 		{"a fence weakened", "fence seq_cst", "fence acq_rel", oracle.AtomicChanged},
 		{"seq_cst made release", seqCst, release, oracle.AtomicChanged},

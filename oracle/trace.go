@@ -25,6 +25,9 @@ func (run *Run) compareTraces(got []Access, how Rules) *Failure {
 	c := newTraceCheck(run, got, how)
 	defer traceChecks.Put(c)
 	if how == CompilerOutput {
+		if failure := c.countStackVolatiles(); failure != nil {
+			return failure
+		}
 		onStack := func(a Access) bool { return a.stack }
 		c.want, c.got = slices.DeleteFunc(slices.Clone(c.want), onStack), slices.DeleteFunc(slices.Clone(got), onStack)
 	}

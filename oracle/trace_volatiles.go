@@ -1,6 +1,9 @@
 package oracle
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // volatileMatcher walks the volatile accesses of a transformed program that says which they are.
 type volatileMatcher struct {
@@ -106,6 +109,29 @@ func (c *traceCheck) updateAfterGuess(i int) *Access {
 			return next
 		}
 		break
+	}
+	return nil
+}
+
+// countStackVolatiles compares how many bytes of stack slots volatile accesses read and write.
+// Their addresses cannot be compared, since a compiler lays the stack out in its own way.
+func (c *traceCheck) countStackVolatiles() *Failure {
+	total := func(trace []Access) (bytes [2]int) {
+		for i := range trace {
+			if a := &trace[i]; a.stack && a.Volatile && !a.isAtomic() {
+				bytes[direction(a)] += a.Size
+			}
+		}
+		return bytes
+	}
+	want, got := total(c.want), total(c.got)
+	// A volatile copy may overlap itself, and the loop of a volatile update starts with a load.
+	mayAdd := slices.ContainsFunc(c.want, func(a Access) bool { return a.stack && a.Volatile && (a.isAtomic() || isBulk(&a)) })
+	for d, verb := range []string{"read", "write"} {
+		if got[d] < want[d] || got[d] > want[d] && !mayAdd {
+			detail := fmt.Sprintf("volatile accesses %s %d bytes of stack slots, and should %[1]s %[3]d", verb, got[d], want[d])
+			return &Failure{Rule: VolatileChanged, Detail: detail}
+		}
 	}
 	return nil
 }
