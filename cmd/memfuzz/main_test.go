@@ -41,6 +41,7 @@ func runScripts(t *testing.T, dir string) {
 		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("KNOWN", filepath.Join(root, "corpus", "known"))
+			env.Setenv("RELEASED", filepath.Join(root, "corpus", "testdata", "released"))
 			env.Setenv("XDG_CACHE_HOME", cache)
 			return nil
 		},
