@@ -74,6 +74,9 @@ func (o *overview) junit() string {
 	for _, run := range o.Runs {
 		runs.add(run.junit())
 	}
+	if o.Total.Checked == 0 && findings.Tests+runs.Errors == 0 {
+		runs.add(junitCase{Name: "programs", Error: &junitMessage{Message: "nothing could be checked"}})
+	}
 	for _, sentence := range o.ChecksNotMade() {
 		kind, _, _ := strings.Cut(sentence, " on ")
 		runs.add(junitCase{Name: kind, Skipped: &junitMessage{Message: sentence}})

@@ -166,7 +166,7 @@ func coverageOf(runs []*corpus.Run) []coverage {
 			Name:      name,
 			Checked:   share{Part: total.Checked, Whole: total.Programs},
 			Families:  shares(programs, func(family string, n int) share { return share{family, checked[family], n} }),
-			Changed:   shares(total.Probed, func(transform string, n int) share { return share{transform, total.Changed[transform], n} }),
+			Changed:   shares(total.Probed, func(name string, n int) share { return share{name, total.Changed[name], n} }),
 			Skips:     shares(total.Skipped, ofAll),
 			Unchecked: shares(total.Unchecked, ofAll),
 		})

@@ -72,7 +72,22 @@ func TestEmptyFolderIsNotCalledClean(t *testing.T) {
 	dir, _ := save(t)
 	page, _, _ := pagesOf(t, dir)
 	wantText(t, page, "<h1>No programs checked</h1>")
+	wantText(t, read(dir, "junit.xml"), `<error message="nothing could be checked"`)
 	if err := Write(t.TempDir()); err == nil || !strings.Contains(err.Error(), "not a results folder") {
 		t.Errorf("Write on another folder: %v", err)
+	}
+}
+
+func TestPagesShowWhatWasDoneInPart(t *testing.T) {
+	f := findingOf(t, "x86_64", wrongByte)
+	f.Reduction = corpus.PartlyReduced
+	dir, _ := save(t, f)
+	saveRuns(t, dir, &corpus.Run{ID: "0", End: corpus.Finished, Counts: []corpus.Count{{Target: "mips", Tally: corpus.Tally{
+		Programs: 9, Checked: 8, Partial: 2,
+		Unchecked: map[string]int{"lost trace": 2}, Skipped: map[string]int{corpus.SkipFlaky: 1},
+	}}}})
+	page, summary, _ := pagesOf(t, dir)
+	for _, text := range []string{page, summary, read(dir, "junit.xml")} {
+		wantText(t, text, "half-reduced", "only in part", "lost trace: 2", "ncomplete", "1 of its programs failed once")
 	}
 }

@@ -56,6 +56,23 @@ func TestVerdict(t *testing.T) {
 	}
 }
 
+func TestIncompleteCampaignFailsTheNight(t *testing.T) {
+	for says, run := range map[string]*corpus.Run{
+		"incomplete: it was killed": {ID: "a", End: corpus.Unfinished},
+		"values only on mips":       {ID: "a", End: corpus.Finished, Gaps: []corpus.Gap{{Kind: corpus.ValuesOnly, Target: "mips"}}},
+	} {
+		dir := t.TempDir()
+		if err := record(dir, run); err != nil {
+			t.Fatal(err)
+		}
+		var output strings.Builder
+		status, err := giveVerdict([]string{"-out", dir}, &output)
+		if err != nil || status != statusError || !strings.Contains(output.String(), says) {
+			t.Errorf("status %d (%v):\n%s", status, err, &output)
+		}
+	}
+}
+
 func save(t *testing.T, dir string, f *corpus.Finding) {
 	store, err := corpus.Open(dir)
 	if err != nil {

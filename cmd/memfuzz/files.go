@@ -179,7 +179,8 @@ func (cs *compilers) subjectsFor(file *ir.File, problem func(error)) (subjects [
 
 func skipAll(file *ir.File, reason, detail string) {
 	for _, c := range file.Cases {
-		file.Skipped = append(file.Skipped, ir.Skipped{Name: c.Func.Name, Line: c.Func.Line, Reason: reason, Detail: detail})
+		skipped := ir.Skipped{Name: c.Func.Name, Line: c.Func.Line, Reason: reason, Detail: detail}
+		file.Skipped = append(file.Skipped, skipped)
 	}
 	file.Cases = nil
 }

@@ -42,7 +42,8 @@ func (m *mergeCommand) Run(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	runs := slices.DeleteFunc(slices.Clone(results.Runs), func(r *corpus.Run) bool { return r.End == corpus.ShardsMissing })
+	isOfAMerge := func(r *corpus.Run) bool { return r.End == corpus.ShardsMissing }
+	runs := slices.DeleteFunc(slices.Clone(results.Runs), isOfAMerge)
 	announce(inv, m.JSON, fmt.Sprintf("%s holds %s", m.Out, plural(len(runs), "run")))
 	return conclude(inv, m.verdictFlags, summaryOf(results, runs), m.Out, m.Strict)
 }

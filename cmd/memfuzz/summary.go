@@ -91,7 +91,8 @@ type jsonFinding struct {
 func summaryJSON(s campaign.Summary) jsonSummary {
 	j := jsonSummary{
 		Programs: s.Programs, Checked: s.Checked, Skipped: map[string]int{}, Findings: []jsonFinding{}, Errors: s.Errors,
-		Complete: len(s.Incomplete) == 0, Incomplete: s.Incomplete, Partial: s.Partial, Unchecked: s.Unchecked, Gaps: s.Gaps,
+		Complete: len(s.Incomplete) == 0, Incomplete: s.Incomplete,
+		Partial: s.Partial, Unchecked: s.Unchecked, Gaps: s.Gaps,
 	}
 	maps.Copy(j.Skipped, s.Skipped)
 	for _, f := range s.Findings {
