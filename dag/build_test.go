@@ -161,8 +161,8 @@ func TestUnsupported(t *testing.T) {
 	for _, text := range []string{
 		"define void @f() {\n call void @f()\n ret void\n}",
 		"define void @f(ptr byval(i32) %p) {\n ret void\n}",
-		"define i8 @f() {\n %x = extractvalue [2 x [2000 x i8]] zeroinitializer, 1, 0\n ret i8 %x\n}",
-		"define void @f(ptr %p) {\n store [100 x [100 x i8]] zeroinitializer, ptr %p\n ret void\n}",
+		"define i8 @f() {\n %x = extractvalue [2 x [9000 x i8]] zeroinitializer, 1, 0\n ret i8 %x\n}",
+		"define void @f(ptr %p) {\n store [200 x [100 x i8]] zeroinitializer, ptr %p\n ret void\n}",
 	} {
 		if _, err := dag.Build(irtest.Func(t, text), target.BuiltIn()[0]); !errors.Is(err, dag.ErrUnsupported) {
 			t.Errorf("got %v for\n%s", err, text)

@@ -194,7 +194,7 @@ func TestTranslateNamesWhatItCannotExpress(t *testing.T) {
 		{"ptr byval(i32) %p", "", "a byval argument"},
 		{"<vscale x 2 x i8> %v", "", "a scalable vector"},
 		{"", "%n = call i64 @llvm.vscale.i64()", "vscale"},
-		{"ptr %p", "store [100 x [100 x i8]] zeroinitializer, ptr %p", "a large or scalable aggregate"},
+		{"ptr %p", "store [200 x [100 x i8]] zeroinitializer, ptr %p", "a large or scalable aggregate"},
 		{"ptr %p, <2 x i1> %m", "call void @llvm.masked.store.v2i1.p0(<2 x i1> %m, ptr %p, <2 x i1> %m)", "a masked or VP operation"},
 		{"bfloat %x", "%y = fadd bfloat %x, %x", "bfloat arithmetic"},
 		{"ptr %p, bfloat %x", "%y = atomicrmw fadd ptr %p, bfloat %x monotonic", "bfloat arithmetic"},

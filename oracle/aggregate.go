@@ -17,6 +17,16 @@ type leaf struct {
 	offset int
 }
 
+// aggregate is one that is loaded or stored in one step.
+type aggregate struct {
+	leaves []leaf
+	size   int
+}
+
+// leavesPerStep is the price of moving an aggregate. A transformed program moves each leaf by itself,
+// and its limits follow from the steps that the original took.
+const leavesPerStep = 4
+
 // members yields those of an aggregate, each with its offset in memory.
 func (l *lowering) members(r reg) iter.Seq2[int, leaf] {
 	return func(yield func(int, leaf) bool) {
@@ -49,7 +59,7 @@ func (b *irBody) moveAggregate(v *ir.Value, data, ptr reg, align int) {
 	isOdd := func(l leaf) bool { return l.typ.Lanes()*int(l.bits)%8 != 0 }
 	if data.n > maxSplitWords && !v.Has(ir.Volatile) && !slices.ContainsFunc(leaves, isOdd) {
 		b.moveWhole(v, data, ptr, align).imm = int64(len(b.aggregates))
-		b.aggregates = append(b.aggregates, leaves)
+		b.aggregates = append(b.aggregates, aggregate{leaves, b.layout.StoreSize(data.typ)})
 		return
 	}
 	if v.Op == ir.OpStore {
@@ -69,40 +79,48 @@ func (b *irBody) moveAggregate(v *ir.Value, data, ptr reg, align int) {
 // leavesOf returns those of the value that a load or store moves.
 func (m *machine) leavesOf(s *step, value reg) []leaf {
 	if value.typ.IsAggregate() {
-		return m.aggregates[s.imm]
+		return m.aggregates[s.imm].leaves
 	}
 	return []leaf{{value, 0}}
 }
 
 func (sp span) of(l leaf) span { return span{sp.region, sp.offset + l.offset, l.size()} }
 
+// aggregateOf returns what a step moves, and charges for it.
+func (m *machine) aggregateOf(s *step) *aggregate {
+	a := &m.aggregates[s.imm]
+	m.fuel -= len(a.leaves) / leavesPerStep
+	return a
+}
+
 func (m *machine) loadAggregate(s *step) {
-	size := m.layout.StoreSize(s.dst.typ)
-	m.fuel -= size / 64
-	if sp, ok := m.reach(s, m.words[s.args[0].at], size, int(s.align), true, false); ok {
-		for _, l := range m.aggregates[s.imm] {
+	a := m.aggregateOf(s)
+	if sp, ok := m.reach(s, m.words[s.args[0].at], a.size, int(s.align), true, false); ok {
+		for _, l := range a.leaves {
 			m.readValue(sp.of(l), l.reg, m.reg(l.reg))
 		}
 	}
 }
 
 func (m *machine) storeAggregate(s *step) {
-	size := m.layout.StoreSize(s.args[0].typ)
-	m.fuel -= size / 64
-	sp, ok := m.reach(s, m.words[s.args[1].at], size, int(s.align), false, true)
+	a := m.aggregateOf(s)
+	sp, ok := m.reach(s, m.words[s.args[1].at], a.size, int(s.align), false, true)
 	if !ok {
 		return
 	}
 	end := 0
-	for _, l := range m.aggregates[s.imm] {
+	for _, l := range a.leaves {
 		m.makeUndef(span{sp.region, sp.offset + end, l.offset - end})
 		m.writeValue(sp.of(l), l.reg, m.reg(l.reg))
 		end = l.offset + l.size()
 	}
-	m.makeUndef(span{sp.region, sp.offset + end, size - end})
+	m.makeUndef(span{sp.region, sp.offset + end, a.size - end})
 }
 
 func (m *machine) makeUndef(sp span) {
+	if sp.size == 0 {
+		return
+	}
 	bytes, unknown := m.buffers(sp.size)
 	clear(bytes)
 	fill(unknown, 0xff)

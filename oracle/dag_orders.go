@@ -73,15 +73,24 @@ func (o *dagOrders) appendExchanges(exchanges []exchange, block *schedule, trace
 			exchanges = append(exchanges, e)
 		}
 	}
+	var index *accessIndex
+	if len(trace) > shortTrace {
+		index = &accessIndex{cells: map[uint64][]int{}}
+	}
 	place := 0
 	for j := range trace {
 		for block.starts[place+1] <= trace[j].step {
 			place++
 		}
 		places = append(places, place)
-		for i := range j {
+		compare := func(i int) {
 			if places[i] != place && conflict(&trace[i], &trace[j]) {
 				note(places[i], place)
+			}
+		}
+		if index == nil || !index.add(j, &trace[j], compare) {
+			for i := range j {
+				compare(i)
 			}
 		}
 		for _, marker := range block.markers {
@@ -93,26 +102,62 @@ func (o *dagOrders) appendExchanges(exchanges []exchange, block *schedule, trace
 	return exchanges
 }
 
+// shortTrace is the length up to which comparing all pairs of accesses is quicker than an index.
+const shortTrace = 256
+
+// accessIndex finds the earlier accesses of a trace that may conflict with a small, plain one.
+type accessIndex struct {
+	cells  map[uint64][]int // the small, plain ones that touch each aligned cell
+	others []int
+}
+
+// add indexes access number j, and gives visit each earlier one that may conflict with it.
+// It returns false, having visited none, if any may.
+func (x *accessIndex) add(j int, a *Access, visit func(i int)) bool {
+	const cellSize, mostCells = 16, 16
+	if a.Volatile || a.isAtomic() || a.Size > cellSize*mostCells {
+		x.others = append(x.others, j)
+		return false
+	}
+	for _, i := range x.others {
+		visit(i)
+	}
+	for cell := a.Address / cellSize; cell*cellSize < a.end(); cell++ {
+		for _, i := range x.cells[cell] {
+			visit(i)
+		}
+		x.cells[cell] = append(x.cells[cell], j)
+	}
+	return true
+}
+
 func (s *schedule) end() int32 { return s.starts[len(s.nodes)] }
 
 // follows reports whether a path leads from place earlier to place later, or they are the same.
 func (s *schedule) follows(later, earlier int) bool {
-	width := (len(s.nodes) + 63) / 64
 	if s.above == nil {
-		s.findPaths(width)
+		s.findPaths()
 	}
-	return s.above[later*width+earlier/64]>>(earlier%64)&1 != 0
+	return earlier <= later && s.row(later)[earlier/64]>>(earlier%64)&1 != 0
 }
 
-func (s *schedule) findPaths(width int) {
-	s.above = s.scratch.bits.Take(len(s.nodes) * width)
+// row returns the bits of above for one place. Only earlier places lead to it, so the rows grow.
+func (s *schedule) row(place int) []uint64 { return s.above[rowStart(place):rowStart(place+1)] }
+
+func rowStart(place int) int {
+	width := place/64 + 1
+	return 64*width*(width-1)/2 + place%64*width
+}
+
+func (s *schedule) findPaths() {
+	s.above = s.scratch.bits.Take(rowStart(len(s.nodes)))
 	placeOf := s.scratch.places.Take(s.numIDs)
 	for place, n := range s.nodes {
 		placeOf[n.ID()] = int32(place)
-		row := s.above[place*width:][:width]
+		row := s.row(place)
 		row[place/64] = 1 << (place % 64)
 		for i := range n.NumArgs() {
-			for k, bits := range s.above[int(placeOf[n.Arg(i).ID()])*width:][:width] {
+			for k, bits := range s.row(int(placeOf[n.Arg(i).ID()])) {
 				row[k] |= bits
 			}
 		}

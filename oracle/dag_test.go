@@ -52,6 +52,10 @@ func TestDAGMeansAllItsOrders(t *testing.T) {
 		"overlapping stores": {"store i72 0, ptr %p\n store i8 2, ptr %q" + ret, oracle.Unordered},
 		"store, then load":   {"store i64 1, ptr %p\n %v = load i64, ptr %p\n ret i64 %v", oracle.Unordered},
 		"load, then store":   {"%v = load i64, ptr %p\n store i64 1, ptr %p\n ret i64 %v", oracle.Unordered},
+		"after a long trace": {
+			"%s = alloca [300 x i8]\n store [300 x i8] zeroinitializer, ptr %s\n" +
+				"store i72 0, ptr %p\n store i8 2, ptr %q" + ret, oracle.Unordered,
+		},
 		"ordered by a value": {"%v = load i64, ptr %p\n %w = add i64 %v, 1\n store i64 %w, ptr %p" + ret, ""},
 		"volatile":           {"store volatile i8 1, ptr %p\n store volatile i8 2, ptr %q" + ret, oracle.VolatileChanged},
 		"atomic":             {"store atomic i8 1, ptr %p seq_cst, align 1\n store atomic i8 2, ptr %q seq_cst, align 1" + ret, oracle.AtomicChanged},

@@ -21,8 +21,7 @@ type Program struct {
 	scratch  scratch
 	// hasInvariantLoads spares most runs a search of their trace.
 	hasInvariantLoads bool
-	// aggregates holds the leaves of each aggregate that is loaded or stored in one step.
-	aggregates [][]leaf
+	aggregates        []aggregate
 	// These say which followers an original needs.
 	hasFreeze, followsNoAlias, followsAddresses bool
 	// pinned gives frozen words their values.
@@ -104,7 +103,7 @@ type label int32
 //	OpAlloca         [count] of imm bytes each
 //	OpShuffleVector  a, b, mask: the mask is a register like any other
 //	OpCall           arguments... of routine number imm
-//	OpLoad, OpStore  of an aggregate, in IR only: its leaves are number imm of aggregates
+//	OpLoad, OpStore  of an aggregate, in IR only: it is number imm of aggregates
 //
 // Addresses may be integers or pointers.
 type step struct {

@@ -145,7 +145,7 @@ func (m *machine) executeSteps(r *routine) reg {
 		m.at = next
 		s := &m.steps[next]
 		next++
-		if m.fuel--; m.fuel < 0 || len(m.trace) > maxTrace {
+		if m.fuel--; m.fuel < 0 || len(m.trace) > maxTrace && len(m.trace) > m.splitAccesses() {
 			m.stop(tooLong)
 		}
 		if m.frozen != nil {
@@ -176,6 +176,14 @@ func (m *machine) executeSteps(r *routine) reg {
 		}
 	}
 	return reg{}
+}
+
+// splitAccesses bounds those that a transformed program may need for the aggregates of its original.
+func (m *machine) splitAccesses() int {
+	if m.against == nil {
+		return 0
+	}
+	return maxTrace + 2*leavesPerStep*m.against.steps
 }
 
 func (m *machine) perform(s *step) {

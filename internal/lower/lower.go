@@ -5,7 +5,7 @@ package lower
 import "github.com/memfuzz/memfuzz/ir"
 
 // MaxParts bounds the parts of an aggregate that is split, since each takes a node or a register.
-const MaxParts = 1024
+const MaxParts = 16384
 
 // Part is a scalar or vector inside a value.
 type Part struct {
