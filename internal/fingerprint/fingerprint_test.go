@@ -35,7 +35,8 @@ func TestMannersOfBreakingOneRule(t *testing.T) {
 		"the volatile read of 1 byte at m1+0 is missing, or out of order":   false,
 		"there is a read of 4 bytes at m1+0 where the volatile read should": false,
 	} {
-		if got := fingerprint.SameManner(repeated, &oracle.Failure{Rule: oracle.VolatileChanged, Detail: detail}); got != want {
+		other := &oracle.Failure{Rule: oracle.VolatileChanged, Detail: detail}
+		if got := fingerprint.SameManner(repeated, other); got != want {
 			t.Errorf("%q: got %v", detail, got)
 		}
 	}

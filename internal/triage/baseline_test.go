@@ -50,7 +50,9 @@ func failingOn(t *testing.T, llc string, programs ...string) (*llvm.Compiler, []
 	return compiler, all
 }
 
-func resultsOf(ctx context.Context, t *testing.T, opts triage.Options, s triage.Subject, all []triage.Failing) []triage.Result {
+func resultsOf(
+	ctx context.Context, t *testing.T, opts triage.Options, s triage.Subject, all []triage.Failing,
+) []triage.Result {
 	t.Helper()
 	triager := triage.New(opts)
 	defer triager.Close()
@@ -74,7 +76,8 @@ func TestRegressionBesideAnOldBugIsNew(t *testing.T) {
 			t.Errorf("the old bug has the signature %q", old.Signature)
 		}
 		// Narrowing the store would lead to the old bug.
-		if f := r[1].Finding; f == nil || !f.IsNew() || f.Baseline != corpus.BaselinePasses || strings.Contains(f.Reduced, "atomic i8") {
+		f := r[1].Finding
+		if f == nil || !f.IsNew() || f.Baseline != corpus.BaselinePasses || strings.Contains(f.Reduced, "atomic i8") {
 			t.Errorf("the regression is %+v", f)
 		}
 		if r[0].Signature == r[1].Signature || r[2].Signature != r[0].Signature || r[3].Signature != r[1].Signature {
@@ -120,7 +123,8 @@ func TestReductionDoesNotSlideIntoAKnownBug(t *testing.T) {
 	t.Parallel()
 	compiler, all := failingOn(t, editing(t, oldBug, regression), wordStore)
 	opts := triage.Options{Known: knownBug(t, runLine+"; Needs-IR: atomic i8\n"+byteStore)}
-	if f := resultsOf(t.Context(), t, opts, compiler, all)[0].Finding; !f.IsNew() || strings.Contains(f.Reduced, "atomic i8") {
+	f := resultsOf(t.Context(), t, opts, compiler, all)[0].Finding
+	if !f.IsNew() || strings.Contains(f.Reduced, "atomic i8") {
 		t.Errorf("signature %q:\n%s", f.Signature, f.Reduced)
 	}
 }

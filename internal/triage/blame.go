@@ -138,8 +138,9 @@ var bisectStep = regexp.MustCompile(`(?m)^BISECT: running pass \(\d+\) (.*?) on 
 func (e *experiment) optionalPasses(ctx context.Context) []string {
 	const usualPatience = 3 * time.Second
 	options := e.compiler.Options()
+	flags := append(e.compiler.Flags(), "-opt-bisect-limit=-1", "-o", os.DevNull)
 	result, err := proc.Run(ctx, proc.Command{
-		Args:     slices.Concat([]string{options.LLC}, e.compiler.Flags(), []string{"-opt-bisect-limit=-1", "-o", os.DevNull}),
+		Args:     append([]string{options.LLC}, flags...),
 		Stdin:    ir.Print(e.compiler.Target().Release, e.Case.Func),
 		Patience: cmp.Or(options.Timeout, usualPatience),
 	})
