@@ -16,7 +16,8 @@ func TestAFileWithTooManyValuesIsRefusedBeforeTheyAreBuilt(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	_, err := ir.Parse("t.ll", text)
 	runtime.ReadMemStats(&after)
-	if want := "t.ll:166667:1: the file has more than 2000000 instructions and parameters; split it"; err == nil || err.Error() != want {
+	const want = "t.ll:166667:1: the file has more than 2000000 instructions and parameters; split it"
+	if err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
 	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 3*uint64(len(text)) {

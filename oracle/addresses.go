@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -12,7 +13,14 @@ const dependsOnAddress = "depends on the address of a global or a stack slot"
 // placedAddresses stops a run that depends on where the globals and the stack slots lie, which the
 // linker and llc decide. A positive mark says that a value is the address of that object, counted
 // from 1, plus a number that is the same everywhere. A mixed value may be anything on a real machine.
-type placedAddresses struct{ shadow }
+type placedAddresses struct {
+	shadow
+	lifetimes map[mark]lifetime // the latest of each stack slot that has had one
+	clock     int
+}
+
+// lifetime is a span of a clock that ticks whenever one starts or ends.
+type lifetime struct{ start, end int }
 
 // linkedWord is a constant word that holds an address in a global.
 type linkedWord struct {
@@ -27,7 +35,7 @@ type linkedBytes struct {
 }
 
 func newPlacedAddresses(m *machine) *placedAddresses {
-	p := &placedAddresses{newShadow(m)}
+	p := &placedAddresses{shadow: newShadow(m), lifetimes: map[mark]lifetime{}}
 	for _, w := range m.globals.linkedWords {
 		p.words[w.at] = mark(len(m.input.Objects) + w.global + 1)
 	}
@@ -69,7 +77,21 @@ func (p *placedAddresses) enter(r *routine) {
 	}
 }
 
-func (p *placedAddresses) markSlot(r reg) { p.words[r.at] = mark(p.m.origin(p.m.words[r.at]) + 1) }
+func (p *placedAddresses) markSlot(r reg) {
+	p.words[r.at] = mark(p.m.origin(p.m.words[r.at]) + 1)
+	p.noteLifetime(r)
+}
+
+// noteLifetime is called whenever the slot that r points to may have become live or dead.
+func (p *placedAddresses) noteLifetime(r reg) {
+	slot := mark(p.m.origin(p.m.words[r.at]) + 1)
+	p.clock++
+	if !p.objectOf(slot).dead {
+		p.lifetimes[slot] = lifetime{p.clock, math.MaxInt}
+	} else if latest := p.lifetimes[slot]; latest.end == math.MaxInt {
+		p.lifetimes[slot] = lifetime{latest.start, p.clock}
+	}
+}
 
 // leave sees that no address is part of the outcome. See forgetLinkedAddresses for those in initializers.
 func (p *placedAddresses) leave(result reg) {
@@ -111,6 +133,8 @@ func (p *placedAddresses) follow(s *step, accesses []Access) {
 	switch s.op {
 	case ir.OpAlloca:
 		p.markSlot(s.dst)
+	case ir.OpLifetimeStart, ir.OpLifetimeEnd:
+		p.noteLifetime(s.args[0])
 	case ir.OpCmpXchg:
 		p.stopIf(!p.equalityIsFixed(p.operand(s.dst, 0), p.operand(s.args[1], 0)))
 	case opKeep, opKeepResult:
@@ -230,7 +254,7 @@ func (p *placedAddresses) equalityIsFixed(a, b markedWord) bool {
 	case b.mark == unmarked:
 		return p.isNeverPlaced(b.value)
 	}
-	return p.isInsideLiveObject(a) && p.isInsideLiveObject(b) && !p.mayBeMerged(a.mark, b.mark)
+	return p.isInside(a) && p.isInside(b) && p.coexist(a.mark, b.mark) && !p.mayBeMerged(a.mark, b.mark)
 }
 
 // isNeverPlaced reports whether an address is near null, or in an object of the input.
@@ -240,9 +264,19 @@ func (p *placedAddresses) isNeverPlaced(address ir.Uint128) bool {
 	return isInput || address.Add(ir.U128(page)).Trunc(p.m.layout.PtrBits).Lo < 2*page
 }
 
-func (p *placedAddresses) isInsideLiveObject(w markedWord) bool {
+func (p *placedAddresses) isInside(w markedWord) bool {
 	o := p.objectOf(w.mark)
-	return w.value.Lo >= o.from && w.value.Lo < o.to && !o.dead && !o.returned
+	return w.value.Lo >= o.from && w.value.Lo < o.to
+}
+
+// coexist reports whether two objects have been live at the same time, so that they cannot share a stack slot.
+func (p *placedAddresses) coexist(a, b mark) bool {
+	x, y := p.objectOf(a), p.objectOf(b)
+	if !x.stack || !y.stack {
+		return true
+	}
+	first, second := p.lifetimes[a], p.lifetimes[b]
+	return !x.returned && !y.returned && max(first.start, second.start) < min(first.end, second.end)
 }
 
 // mayBeMerged reports whether two objects are constants that may share their bytes.

@@ -13,6 +13,9 @@ func TestAnOutcomeThatDependsOnPlacementIsNotJudged(t *testing.T) {
 	const (
 		slots = "%a = alloca i64; %b = alloca i64; %a4 = getelementptr i8, ptr %a, i64 4; " +
 			"%end = getelementptr i8, ptr %a, i64 8; %i = ptrtoint ptr %a to i64; %j = ptrtoint ptr %b to i64; "
+		startA   = "call void @llvm.lifetime.start.p0(ptr %a); "
+		startB   = "call void @llvm.lifetime.start.p0(ptr %b); "
+		endA     = "call void @llvm.lifetime.end.p0(ptr %a); "
 		returned = "; %r = zext i1 %c to i64"
 	)
 	for body, depends := range map[string]bool{
@@ -23,6 +26,8 @@ func TestAnOutcomeThatDependsOnPlacementIsNotJudged(t *testing.T) {
 		"%c = icmp eq ptr %end, %b" + returned:                                                      true,
 		"%d = sub i64 %i, %j; %c = icmp eq i64 %d, 16" + returned:                                   true,
 		"%d = and i64 %i, 4095; %c = icmp eq i64 %d, 2000" + returned:                               true,
+		startA + endA + startB + "%c = icmp eq ptr %a, %b" + returned:                               true,
+		startA + startB + endA + "%c = icmp eq ptr %a, %b" + returned:                               false,
 		"%r = and i64 %i, 8":                                                                        true,
 		"%r = lshr i64 %i, 40":                                                                      true,
 		"%c = icmp ult ptr %a, %b; br i1 %c, label %e, label %e; e:":                                true,

@@ -42,8 +42,10 @@ func TestScalableTypesAreRoundedBeforeTheyAreScaled(t *testing.T) {
 			t.Errorf("%s: want %s (%v)", typ, want, err)
 		}
 	}
-	const mask = "define void @f(ptr %p) { %v = load <vscale x 4 x i1>, ptr %p store <vscale x 4 x i1> %v, ptr %p ret void }"
-	reference, err := oracle.NewReference(irtest.Case(t, "; INPUT @f: %p=m0+0 m0=5a\n; INPUT @f: %p=m0+0 m0=5a77\n"+mask), machine)
+	const mask = "define void @f(ptr %p) { %v = load <vscale x 4 x i1>, ptr %p " +
+		"store <vscale x 4 x i1> %v, ptr %p ret void }"
+	c := irtest.Case(t, "; INPUT @f: %p=m0+0 m0=5a\n; INPUT @f: %p=m0+0 m0=5a77\n"+mask)
+	reference, err := oracle.NewReference(c, machine)
 	if err != nil || len(reference.Runs()) != 1 {
 		t.Fatalf("a mask must need two bytes (%v)", err)
 	}

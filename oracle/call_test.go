@@ -13,7 +13,8 @@ func TestPromisesOfCallees(t *testing.T) {
 	const callees = `; INPUT @f: %p=m0+0 %pp=m1+0 m0=00*16 m1=00*8
 		@G = global i32 0
 		define void @global(ptr noalias %p) { store i32 1, ptr %p store i32 2, ptr @G ret void }
-		define void @loaded(ptr noalias %p, ptr %pp) { %q = load ptr, ptr %pp %v = load i32, ptr %q store i32 1, ptr %p ret void }
+		define void @loaded(ptr noalias %p, ptr %pp) {
+			%q = load ptr, ptr %pp %v = load i32, ptr %q store i32 1, ptr %p ret void }
 		define void @copy(ptr noalias %p, ptr %q) { %v = load i32, ptr %q store i32 %v, ptr %p ret void }
 		define void @reads(ptr noalias %p, ptr noalias %q) { %v = load i32, ptr %q %w = load i32, ptr %p ret void }
 		define void @nested(ptr noalias %p, ptr %q) { store i32 1, ptr %p call void @global(ptr %q) ret void }

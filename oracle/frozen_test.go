@@ -11,7 +11,8 @@ const (
 	frozenBit  = "%f = freeze i1 poison; "
 	frozenWord = "%f = freeze i64 poison; "
 	// diamond stores 1 if %c holds, and 2 if not.
-	diamond = "br i1 %c, label %a, label %b; a:; store i8 1, ptr %p; br label %e; b:; store i8 2, ptr %p; br label %e; e:; "
+	diamond = "br i1 %c, label %a, label %b; a:; store i8 1, ptr %p; br label %e; " +
+		"b:; store i8 2, ptr %p; br label %e; e:; "
 )
 
 func TestAFrozenValueIsOneOfAnyValues(t *testing.T) {

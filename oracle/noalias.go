@@ -42,7 +42,8 @@ func isNoAlias(param *ir.Value) bool {
 // mayBreakNoAlias reports whether a noalias parameter's bytes can be reached in a way that
 // checkNoAlias, which compares the parameters of the function under test, does not see.
 func (p *Program) mayBreakNoAlias() bool {
-	promises := slices.ContainsFunc(p.routines, func(r routine) bool { return slices.ContainsFunc(r.fn.Params, isNoAlias) })
+	hasNoAlias := func(r routine) bool { return slices.ContainsFunc(r.fn.Params, isNoAlias) }
+	promises := slices.ContainsFunc(p.routines, hasNoAlias)
 	for i := 0; promises && i < len(p.steps); i++ {
 		s := &p.steps[i]
 		yieldsPointers := s.dst.typ.IsPtr() || s.dst.typ.IsAggregate()

@@ -56,7 +56,6 @@ func newShadow(m *machine) shadow {
 func (sh *shadow) marks() *shadow       { return sh }
 func (sh *shadow) access(*Access, mark) {}
 func (sh *shadow) enter(*routine)       {}
-func (sh *shadow) leave(reg)            {}
 
 func (sh *shadow) of(r reg) []mark { return sh.words[r.at : r.at+r.n] }
 

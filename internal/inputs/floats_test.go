@@ -22,13 +22,17 @@ var floatReads = map[string]struct{ params, body string }{
 	"a bitcast":             {"ptr %p", "%i = load atomic $I, ptr %p monotonic, align 8 %r = bitcast $I %i to $F"},
 	"part of an integer": {"i128 %x", "%s = alloca i128 store i128 %x, ptr %s " +
 		"%q = getelementptr $F, ptr %s, i32 1 %r = load $F, ptr %q"},
-	"a masked load": {"ptr %p, <2 x i1> %k", "%v = call <2 x $F> @llvm.masked.load(ptr %p, <2 x i1> %k, <2 x $F> splat ($F 1.0)) " +
+	"a masked load": {"ptr %p, <2 x i1> %k", "%v = call <2 x $F> @llvm.masked.load(ptr %p, " +
+		"<2 x i1> %k, <2 x $F> splat ($F 1.0)) " +
 		"%r = extractelement <2 x $F> %v, i32 1"},
-	"an expanding load": {"ptr %p", "%v = call <2 x $F> @llvm.masked.expandload(ptr %p, <2 x i1> <i1 0, i1 1>, <2 x $F> poison) " +
+	"an expanding load": {"ptr %p", "%v = call <2 x $F> @llvm.masked.expandload(ptr %p, " +
+		"<2 x i1> <i1 0, i1 1>, <2 x $F> poison) " +
 		"%r = extractelement <2 x $F> %v, i32 1"},
-	"a gather": {"<2 x ptr> %ps", "%v = call <2 x $F> @llvm.masked.gather(<2 x ptr> %ps, <2 x i1> <i1 0, i1 1>, <2 x $F> poison) " +
+	"a gather": {"<2 x ptr> %ps", "%v = call <2 x $F> @llvm.masked.gather(<2 x ptr> %ps, " +
+		"<2 x i1> <i1 0, i1 1>, <2 x $F> poison) " +
 		"%r = extractelement <2 x $F> %v, i32 1"},
-	"a stride": {"ptr %p", "%v = call <2 x $F> @llvm.experimental.vp.strided.load(ptr %p, i32 -24, <2 x i1> splat (i1 1), i32 2) " +
+	"a stride": {"ptr %p", "%v = call <2 x $F> @llvm.experimental.vp.strided.load(ptr %p, " +
+		"i32 -24, <2 x i1> splat (i1 1), i32 2) " +
 		"%r = extractelement <2 x $F> %v, i32 1"},
 	"a callee": {"ptr %p", "%r = call $F @load(ptr %p)"},
 	"behind a test": {"ptr %p, $F %x", "%c = fcmp ogt $F %x, 1.0 br i1 %c, label %y, label %n n: ret $F 1.0 " +

@@ -83,7 +83,8 @@ func (r *record) noteLoad(e *event, address uint64) {
 		}
 	}
 	stored := r.stored[address]
-	isSame := stored != nil && len(stored.words) <= len(e.words) && layout.LaneBits(stored.v.Type) == layout.LaneBits(e.v.Type)
+	isSame := stored != nil && len(stored.words) <= len(e.words) &&
+		layout.LaneBits(stored.v.Type) == layout.LaneBits(e.v.Type)
 	_, _, isInput := r.draft.Locate(address)
 	switch {
 	case isPlain && isSame && address != 0:
