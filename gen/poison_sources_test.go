@@ -15,7 +15,8 @@ func TestEachPoisonSourceGivesBothPoisonAndValidValues(t *testing.T) {
 		b := newBuilder(&machine, 0, &ir.Func{Name: "f", Result: ir.Struct(false, ir.I8, ir.I1)})
 		b.dice = newDice(uint64(i+1), 1)
 		v, valid := source.emit(b, b.f.AddParam("x", ir.I8), bits)
-		pair := b.emit(ir.OpInsertValue, b.f.Result, ir.Zero(b.f.Result), b.resizeWith(ir.OpZExt, v, ir.I8), b.number(ir.I32, 0))
+		v = b.resizeWith(ir.OpZExt, v, ir.I8)
+		pair := b.emit(ir.OpInsertValue, b.f.Result, ir.Zero(b.f.Result), v, b.number(ir.I32, 0))
 		b.emit(ir.OpRet, ir.Void, b.emit(ir.OpInsertValue, b.f.Result, pair, valid, b.number(ir.I32, 1)))
 		b.f.AddBlock("").Instrs = b.code
 		program, err := oracle.FromIR(b.f, machine)

@@ -40,7 +40,8 @@ func inIR(pattern string, lines ...string) edit {
 		count := 0
 		return instruction().ReplaceAllStringFunc(text, func(match string) string {
 			count++
-			return instruction().ReplaceAllString(match, strings.ReplaceAll(template, "%new.", fmt.Sprintf("%%new%d.", count)))
+			numbered := strings.ReplaceAll(template, "%new.", fmt.Sprintf("%%new%d.", count))
+			return instruction().ReplaceAllString(match, numbered)
 		})
 	}}
 }
@@ -51,7 +52,8 @@ func inAssembly(pattern string, lines ...string) edit {
 	const optionalComment = `(?:[ \t]+(?:#|//|@) .*)?`
 	instruction := compile(`^\t` + strings.ReplaceAll(pattern, " ", `[ \t]+`) + optionalComment + `$`)
 	template := "\t" + strings.Join(lines, "\n\t")
-	return edit{inAssembly: true, apply: func(text string) string { return instruction().ReplaceAllString(text, template) }}
+	apply := func(text string) string { return instruction().ReplaceAllString(text, template) }
+	return edit{inAssembly: true, apply: apply}
 }
 
 // doubled makes each matching instruction twice.
@@ -76,7 +78,8 @@ var halves = map[string]struct{ align, wholeAligns string }{
 func splitStore(qualifier, whole, half, ordering string) edit {
 	pair := "<2 x " + half + ">"
 	align := halves[half].align
-	return inIR(`store `+qualifier+`(`+whole+` .+), ptr (NAME)(`+ordering+`), align (?:`+halves[half].wholeAligns+`)`,
+	aligned := `, align (?:` + halves[half].wholeAligns + `)`
+	return inIR(`store `+qualifier+`(`+whole+` .+), ptr (NAME)(`+ordering+`)`+aligned,
 		"%new.pair = bitcast $1 to "+pair,
 		"%new.first = extractelement "+pair+" %new.pair, i32 0",
 		"%new.second = extractelement "+pair+" %new.pair, i32 1",
@@ -89,7 +92,8 @@ func splitStore(qualifier, whole, half, ordering string) edit {
 func splitLoad(qualifier, whole, half, ordering string) edit {
 	pair := "<2 x " + half + ">"
 	align := halves[half].align
-	return inIR(`(NAME) = load `+qualifier+`(`+whole+`), ptr (NAME)(`+ordering+`), align (?:`+halves[half].wholeAligns+`)`,
+	aligned := `, align (?:` + halves[half].wholeAligns + `)`
+	return inIR(`(NAME) = load `+qualifier+`(`+whole+`), ptr (NAME)(`+ordering+`)`+aligned,
 		"%new.next = getelementptr "+half+", ptr $3, i32 1",
 		"%new.first = load "+qualifier+half+", ptr $3$4, align "+align,
 		"%new.second = load "+qualifier+half+", ptr %new.next$4, align "+align,

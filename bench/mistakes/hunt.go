@@ -106,7 +106,8 @@ func (h hunt) run(ctx context.Context) (o outcome, err error) {
 		if !announced || !strings.HasPrefix(lines.Text(), "found new ") || running.Err() != nil {
 			continue
 		}
-		if o.finding, err = h.dueToEdit(ctx, filepath.Dir(h.out()+path)); o.caught() || err != nil {
+		o.finding, err = h.dueToEdit(ctx, filepath.Dir(h.out()+path))
+		if o.caught() || err != nil {
 			stop()
 		}
 	}

@@ -60,7 +60,8 @@ var wrongLanes = []mistake{
 		inIR(`(call void @llvm\.masked\.scatter\..*), (<(?:[2-9]|\d\d) x i1>) (NAME)\)`,
 			"%new.mask = insertelement $2 $3, i1 false, i32 1", "$1, $2 %new.mask)")},
 	{"vector-length-rounded", "riscv64-v", "vp.store rounds its length down to an even number",
-		inIR(`(call void @llvm\.vp\.store\..*), i32 (SCALAR)\)`, "%new.length = and i32 $2, -2", "$1, i32 %new.length)")},
+		inIR(`(call void @llvm\.vp\.store\..*), i32 (SCALAR)\)`,
+			"%new.length = and i32 $2, -2", "$1, i32 %new.length)")},
 }
 
 // The first three leave every value right.
@@ -85,7 +86,8 @@ var wrongWrites = []mistake{
 
 var wrongVolatiles = []mistake{
 	{"volatile-load-lost", "x86_64", "a volatile load of an i32 is ordinary", withoutVolatile("load", `i32,.*`)},
-	{"volatile-double-lost", "armv7", "a volatile store of a double is ordinary", withoutVolatile("store", `double .*`)},
+	{"volatile-double-lost", "armv7", "a volatile store of a double is ordinary",
+		withoutVolatile("store", `double .*`)},
 	{"volatile-unaligned-lost", "riscv64", "an unaligned volatile load is ordinary",
 		withoutVolatile("load", `i(?:16|32|64), .*, align 1`)},
 	{"volatile-atomic-lost", "aarch64", "a volatile atomic load that orders nothing is ordinary",
@@ -104,22 +106,28 @@ var wrongVolatiles = []mistake{
 		splitStore("volatile ", "double", "i32", "")},
 	{"volatile-vector-split", "x86_64", "an aligned volatile load of a 128-bit vector is two loads",
 		splitLoad("volatile ", `<(?:16 x i8|8 x i16|4 x i32|2 x i64|4 x float|2 x double)>`, "i64", "")},
-	{"volatile-double-doubled", "i686", "a volatile load of a double is done twice", doubled(`load volatile double,.*`)},
-	{"volatile-vector-doubled", "armv7", "a volatile store of a vector is done twice", doubled(`store volatile VECTOR .*`)},
+	{"volatile-double-doubled", "i686", "a volatile load of a double is done twice",
+		doubled(`load volatile double,.*`)},
+	{"volatile-vector-doubled", "armv7", "a volatile store of a vector is done twice",
+		doubled(`store volatile VECTOR .*`)},
 	{"volatile-unaligned-doubled", "mips", "an unaligned volatile store is done twice",
 		doubled(`store volatile i(?:16|32) .*, align 1`)},
 	{"volatile-atomic-doubled", "riscv64", "a volatile atomic load is done twice", doubled(`load atomic volatile .*`)},
-	{"volatile-memcpy-doubled", "ppc64le", "a volatile memcpy is done twice", doubled(`call void @llvm\.memcpy.*, i1 true\)`)},
+	{"volatile-memcpy-doubled", "ppc64le", "a volatile memcpy is done twice",
+		doubled(`call void @llvm\.memcpy.*, i1 true\)`)},
 	{"volatile-stores-swapped", "aarch64", "a volatile store passes a volatile store of a byte",
 		swapped(`store volatile .*`, `store volatile i8 .*`)},
-	{"volatile-loads-swapped", "s390x", "a volatile load passes the next", swapped(`load volatile .*`, `load volatile .*`)},
+	{"volatile-loads-swapped", "s390x", "a volatile load passes the next",
+		swapped(`load volatile .*`, `load volatile .*`)},
 }
 
 var wrongAtomics = []mistake{
-	{"atomic-store-torn", "armv7", "an atomic store of an i32 is two stores", splitStore("atomic ", "i32", "i16", " ORDERING")},
+	{"atomic-store-torn", "armv7", "an atomic store of an i32 is two stores",
+		splitStore("atomic ", "i32", "i16", " ORDERING")},
 	{"unordered-load-torn", "aarch64", "an unordered load of an i32 is two loads",
 		splitLoad("atomic ", "i32", "i16", " unordered")},
-	{"double-word-load-torn", "i686", "an atomic load of an i64 is two loads", splitLoad("atomic ", "i64", "i32", " ORDERING")},
+	{"double-word-load-torn", "i686", "an atomic load of an i64 is two loads",
+		splitLoad("atomic ", "i64", "i32", " ORDERING")},
 	{"unordered-double-word-torn", "s390x", "an unordered store of an i128 is two stores",
 		splitStore("atomic ", "i128", "i64", " unordered")},
 	{"atomic-store-lost", "ppc64le", "a monotonic store is ordinary, so that it may be dropped or merged",
@@ -129,7 +137,8 @@ var wrongAtomics = []mistake{
 		inIR(`NAME = (atomicrmw or .*)`, "$0", "$1")},
 	{"atomic-stores-swapped", "x86_64", "an atomic store passes a later release store",
 		swapped(`store atomic .*`, releaseStore)},
-	{"atomic-loads-swapped", "riscv64", "an acquire load passes a later atomic load", swapped(acquireLoad, `load atomic .*`)},
+	{"atomic-loads-swapped", "riscv64", "an acquire load passes a later atomic load",
+		swapped(acquireLoad, `load atomic .*`)},
 }
 
 var crossedBarriers = []mistake{
@@ -166,7 +175,8 @@ var nearKnownBugs = []mistake{
 		doubled(`load volatile i32,.*`)},
 	{"near-atomic-store-split-in-two", "x86_64", "an atomic store of an i64 is two stores",
 		splitStore("atomic ", "i64", "i32", " ORDERING")},
-	{"near-store-hoisted-above-acquire", "aarch64", "a store rises above an acquire load", swapped(acquireLoad, plainStore)},
+	{"near-store-hoisted-above-acquire", "aarch64", "a store rises above an acquire load",
+		swapped(acquireLoad, plainStore)},
 	{"near-extract-lane-poison-index", "aarch64", "a run-time lane index loses its low bit",
 		inIR(`(NAME = extractelement .*), (i\d+) (NAME)`, "%new.index = and $2 $3, -2", "$1, $2 %new.index")},
 	{"near-be-i128-rmw-halves-swapped", "aarch64_be", "an atomicrmw xor of an i128 is an or",

@@ -72,7 +72,8 @@ func actAsStandIn() {
 		err = s.compile(os.Args[1:])
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, errors.Join(err, os.WriteFile(filepath.Join(s.dir, brokenFile), []byte(err.Error()), 0o666)))
+		noteErr := os.WriteFile(filepath.Join(s.dir, brokenFile), []byte(err.Error()), 0o666)
+		fmt.Fprintln(os.Stderr, errors.Join(err, noteErr))
 		os.Exit(1)
 	}
 	os.Exit(0)
@@ -118,7 +119,10 @@ func (s standIn) editFile(path string) error {
 	if edited == string(text) {
 		return nil
 	}
-	return errors.Join(os.WriteFile(path, []byte(edited), 0o666), os.WriteFile(filepath.Join(s.dir, appliedFile), nil, 0o666))
+	if err := os.WriteFile(path, []byte(edited), 0o666); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(s.dir, appliedFile), nil, 0o666)
 }
 
 func (s standIn) compileThroughAssembly(args []string) error {
@@ -130,7 +134,8 @@ func (s standIn) compileThroughAssembly(args []string) error {
 	llc.Stdout, llc.Stderr = os.Stdout, os.Stderr
 	if err := llc.Run(); llc.ProcessState == nil {
 		return err
-	} else if err != nil {
+	}
+	if !llc.ProcessState.Success() {
 		exitLike(llc.ProcessState)
 	}
 	if err := s.editFile(args[output]); err != nil {

@@ -48,7 +48,8 @@ func main() {
 	flag.IntVar(&b.count, "count", 20000, "programs in a campaign; some measures take a multiple")
 	flag.DurationVar(&b.time, "time", time.Minute, "the length of each run that measures learning")
 	flag.Uint64Var(&b.seed, "seed", 1, "the seed of the runs that measure learning")
-	only := flag.String("only", "", "the rows to measure, with commas between: "+strings.Join(rowNames(), ", ")+" (default all)")
+	rows := strings.Join(rowNames(), ", ")
+	only := flag.String("only", "", "the rows to measure, with commas between: "+rows+" (default all)")
 	flag.Parse()
 	if err := b.takeAll(strings.FieldsFunc(*only, func(r rune) bool { return r == ',' })); err != nil {
 		log.Fatal(err)
