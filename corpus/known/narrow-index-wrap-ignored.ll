@@ -22,3 +22,18 @@ define void @f(ptr %p, i64 %x) nounwind {
   store i32 15, ptr %addr.2, align 1
   ret void
 }
+
+; INPUT @merged_on_arm: %p=m0+0 %x=0xb m0=00*24
+define void @merged_on_arm(ptr %p, i64 %x) nounwind {
+  %narrow = trunc i64 %x to i4
+  %add = add i4 %narrow, -5
+  %wide = sext i4 %add to i8
+  %addr = getelementptr i8, ptr %p, i8 %wide
+  %addr.2 = getelementptr i8, ptr %addr, i32 16
+  store i8 1, ptr %addr.2, align 1
+  %add.2 = add i4 %narrow, 5
+  %wide.2 = sext i4 %add.2 to i8
+  %addr.3 = getelementptr i8, ptr %p, i8 %wide.2
+  store i64 1, ptr %addr.3, align 8
+  ret void
+}
