@@ -15,6 +15,8 @@ const (
 // and otherwise the mildest failure that check gave. got is the outcome that check compares with.
 // derailed says that the transformed program faulted, never ended or wrote outside its objects.
 func (run *Run) allows(got *Outcome, derailed bool, check func(*Run) *Failure) *Failure {
+	run, unpin := run.pinFrozen(got)
+	defer unpin()
 	failure := check(run)
 	if failure == nil || len(run.options) == 0 {
 		return failure

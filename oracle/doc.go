@@ -11,6 +11,8 @@
 //
 // Where a program may do one of several things (which NaN it computes, which zero fmax picks,
 // whether a weak cmpxchg fails), it has a set of outcomes, and the oracle searches that set.
+// A frozen value is one arbitrary, defined value: where it decides a branch or an address, the
+// original has an outcome for each choice, and all must be defined.
 // Where the set is too large, it still reports what is wrong for all of them, and counts the rest
 // as a doubt.
 //

@@ -10,11 +10,7 @@ import (
 // maxGlobalSize bounds each global, since every run copies them.
 const maxGlobalSize = 1 << 20
 
-// placement says where the globals and the stack lie. A real machine has them elsewhere; see placedAddresses.
-type placement uint8
-
-const usualPlacement placement = 0
-
+// A real machine has the globals and the stack elsewhere; see placedAddresses.
 const (
 	globalsStart = 0x5000_0000
 	stackStart   = 0x7000_0000

@@ -24,7 +24,7 @@ const (
 func (r *Reference) Judge(after *Program, how Rules) *Failure {
 	if after.isIR() && len(r.program.globals.list) > 0 {
 		// The pass may have dropped or reordered the uses that decide where the globals lie.
-		if relowered, err := lowerIR(after.source, r.program.source, after.target, usualPlacement); err == nil {
+		if relowered, err := lowerIR(after.source, r.program.source, after.target); err == nil {
 			after = relowered
 		}
 	}

@@ -9,10 +9,10 @@ import (
 )
 
 // FromIR prepares a verified function. The error is an *Undecided.
-func FromIR(f *ir.Func, t target.Target) (*Program, error) { return lowerIR(f, f, t, usualPlacement) }
+func FromIR(f *ir.Func, t target.Target) (*Program, error) { return lowerIR(f, f, t) }
 
 // lowerIR lowers f, with the globals where a program made from original has them.
-func lowerIR(f, original *ir.Func, t target.Target, _ placement) (*Program, error) {
+func lowerIR(f, original *ir.Func, t target.Target) (*Program, error) {
 	l := startLowering(t, f.NumValues())
 	l.source = f
 	funcs, used := f.Uses()
