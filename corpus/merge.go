@@ -76,6 +76,10 @@ func compareReproducers(a, b *Finding) int {
 		return -1
 	case a.PreExisting && !b.PreExisting:
 		return 1
+	case a.Baseline != "" && b.Baseline == "":
+		return -1
+	case a.Baseline == "" && b.Baseline != "":
+		return 1
 	}
 	return cmp.Or(cmp.Compare(a.size(), b.size()), cmp.Compare(len(a.Reduced), len(b.Reduced)),
 		bytes.Compare(encodeRecord(*a), encodeRecord(*b)))

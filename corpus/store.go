@@ -139,7 +139,7 @@ func (s *Store) Save(f *Finding, files map[string][]byte) (dir string, err error
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	old, replaces := s.findings[f.Signature]
-	if replaces && old.PreExisting == f.PreExisting && old.size() < f.size() {
+	if replaces && old.PreExisting == f.PreExisting && old.Baseline == f.Baseline && old.size() < f.size() {
 		return old.Dir, nil
 	}
 	if dir = old.Dir; !replaces {

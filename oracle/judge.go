@@ -17,6 +17,8 @@ const (
 	// CompilerOutput also allows what a whole backend rightly does: it splits volatile accesses that
 	// the target lacks, drops atomics that have no effect, and keeps a stack of its own.
 	CompilerOutput
+	// OptimizerOutput allows what LLVM's middle end rightly does to IR, and holds it to the promises that it adds.
+	OptimizerOutput
 )
 
 // Judge runs a transformed program on the defined inputs. It returns the gravest failure, or nil

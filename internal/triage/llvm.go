@@ -41,8 +41,8 @@ func cheapForms(compiler *llvm.Compiler, failure *oracle.Failure) []*llvm.Compil
 		focus = llvm.Traces
 	}
 	forms := []*llvm.Compiler{compiler.Focused(focus, timeout)}
-	if failure.Pass != "" {
-		// A stage of the pipeline may have shown what later ones hide.
+	if failure.Pass != "" || failure.Rule.Kind() == oracle.AccessTrace || failure.Rule == oracle.Interference {
+		// The IR or MIR between llc's passes may have shown what the machine code hides.
 		forms = append(forms, compiler.Focused(llvm.MachineIR, timeout))
 	}
 	return forms

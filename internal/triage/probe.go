@@ -55,7 +55,7 @@ func testHypotheses(ctx context.Context, s Subject, open []hypothesis) error {
 	}
 	if compiler, ok := s.(*llvm.Compiler); ok {
 		s = compiler.Focused(llvm.Traces, compiler.Options().Timeout)
-		if slices.ContainsFunc(open, func(h hypothesis) bool { return h.Failure.Pass != "" || h.Failure.Rule.Kind() == oracle.MemoryOperand }) {
+		if slices.ContainsFunc(open, func(h hypothesis) bool { return mayNeedListings(h.Failure) }) {
 			s = thorough(s)
 		}
 	}
@@ -63,6 +63,12 @@ func testHypotheses(ctx context.Context, s Subject, open []hypothesis) error {
 		return err
 	}
 	return findExtraNeeds(ctx, s, open)
+}
+
+// mayNeedListings reports whether a failure may show only in what llc prints between its passes.
+func mayNeedListings(f *oracle.Failure) bool {
+	return f.Pass != "" || f.Rule.Kind() == oracle.MemoryOperand || f.Rule == oracle.AtomicChanged ||
+		f.Rule == oracle.Interference
 }
 
 // without returns p's case less the instructions that have a trait.
