@@ -15,6 +15,8 @@ type traits struct {
 	funcs   []*ir.Func
 	globals []*ir.Global
 	size    int // in instructions
+	// elements counts the parts into which llc splits the instructions' large types.
+	elements int
 	// hash depends on the operations alone, and not on names or on the batch.
 	hash                      uint64
 	ordered                   bool // it has volatile or atomic accesses
@@ -33,6 +35,7 @@ func traitsOf(f *ir.Func) traits {
 		t.scalable = t.scalable || slices.ContainsFunc(used.Params, func(p *ir.Value) bool { return p.Type.IsScalable() })
 		for v := range used.Instrs() {
 			t.size++
+			t.elements += largeElements(v)
 			t.hash = mix(t.hash, uint64(v.Op)<<32|uint64(v.Type.LaneBits()))
 			t.ordered = t.ordered || v.Has(ir.Volatile) || v.Ordering != ir.NotAtomic
 			t.masked = t.masked || v.Op.IsMasked()

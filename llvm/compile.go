@@ -13,37 +13,6 @@ import (
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
-// progressFlag makes llc print a line for each function, which costs it 2.5%.
-const progressFlag = "-pass-remarks-analysis=prologepilog"
-
-// fastHeap has glibc's malloc use huge pages and larger caches, which saves llc 6% of its time.
-// Only the search has it: a finding is confirmed by llc as the user would run it.
-const fastHeap = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc.tcache_count=2000:glibc.malloc.mxfast=0"
-
-// limits gives a function that is alone the whole timeout. In company a tenth
-// of it is enough to raise suspicion, and then the function is tried alone.
-func (b *batch) limits(jobs []*job) proc.Command {
-	const suspicion, instructionsPerTimeout = 10, 2000
-	largest, total := 0, 0
-	for _, j := range jobs {
-		largest, total = max(largest, j.traits.size), total+j.traits.size
-	}
-	patience := b.timeout()
-	if b.options.Timeout <= 0 {
-		patience += patience * time.Duration(largest) / instructionsPerTimeout
-	}
-	if len(jobs) > 1 {
-		patience /= suspicion
-	}
-	// The whole module is parsed and prepared before the first function is finished.
-	const perInstruction = 30 * time.Microsecond
-	command := proc.Command{Patience: patience, Startup: time.Duration(total) * perInstruction, LastWords: true, MaxOutput: 64 << 20}
-	if !b.isThorough() {
-		command.Env = []string{fastHeap}
-	}
-	return command
-}
-
 // runLLC compiles jobs to an object, which is nil if llc fails.
 func (b *batch) runLLC(ctx context.Context, jobs []*job) ([]byte, proc.Result, error) {
 	// Until llc has stalled once, a large module gets one limit as a whole, of several times what it needs.
@@ -114,7 +83,7 @@ func (b *batch) attempt(ctx context.Context, jobs []*job) (int, error) {
 	if isOutsideTrouble(result) {
 		return 0, result.Err(b.tools.llc.name)
 	}
-	report := readFailure(result)
+	report := readFailure(result, b.limits(jobs).Patience)
 	culprit := slices.IndexFunc(jobs, func(j *job) bool { return slices.Contains(j.symbols, report.function) })
 	if culprit < 0 && !b.healthy {
 		if _, err := b.compileTrivial(ctx); err != nil {
@@ -127,10 +96,16 @@ func (b *batch) attempt(ctx context.Context, jobs []*job) (int, error) {
 		return -1, b.blame(jobs[0], report)
 	case culprit < 0:
 		return -1, inHalves(ctx, jobs, b.compile)
-	case result.Exceeded != proc.NoLimit && !b.hasHung(report.pass, false):
+	case report.outOfMemory || result.Exceeded != proc.NoLimit && !b.isLikeEarlierHang(jobs[culprit], report):
 		return culprit, b.compile(ctx, jobs[culprit:culprit+1])
 	}
 	return culprit, b.blame(jobs[culprit], report)
+}
+
+// isLikeEarlierHang reports whether a stall in company may count as a hang at once. A function
+// with large types is slow by right, and always gets its whole limit.
+func (b *batch) isLikeEarlierHang(j *job, report failureReport) bool {
+	return j.traits.elements == 0 && b.hasHung(report.pass, false)
 }
 
 // hasHung reports whether a function that was alone has hung in a pass, after noting that one
@@ -147,6 +122,9 @@ func (b *batch) hasHung(pass string, now bool) bool {
 
 func (b *batch) blame(j *job, report failureReport) error {
 	switch {
+	case report.outOfMemory:
+		j.skip("llc runs out of memory", "")
+		b.tools.notify(b.tools.llc.name + " runs out of memory on some functions, which are skipped: see ulimit -v")
 	case report.rule != "":
 		if report.rule == oracle.CompilerHang {
 			b.hasHung(report.pass, true)

@@ -27,6 +27,7 @@ type Options struct {
 	Flags []string
 	// Timeout limits compiling or running one function. It counts CPU time and time spent
 	// asleep, but not waiting on a loaded machine. The default is 3 seconds.
+	// The limit grows for a function with many instructions or large types.
 	Timeout time.Duration
 	// KeepModules names a folder that gets a copy of each batch, with its RUN line.
 	KeepModules string

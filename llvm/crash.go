@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 	"unicode"
 
 	"github.com/memfuzz/memfuzz/internal/proc"
@@ -22,11 +23,17 @@ type failureReport struct {
 	message        string // the same for each program that meets the same bug
 	function, pass string // empty if llc does not say
 	log            string
+	// outOfMemory tells that llc was refused memory. That is the machine's limit: an llc that takes
+	// memory without end is stopped at a limit of our own.
+	outOfMemory bool
 }
 
 var (
 	runningPass = regexp.MustCompile(`Running pass ['"](.*)['"] on (?:function ['"]@?(.*)['"]|module)`)
 	inFunction  = regexp.MustCompile(`(?i)(?:in function:?|- function:) +'?([\w.]+)`)
+	// The machine verifier names the pass that it follows.
+	verifiedAfter = regexp.MustCompile(`(?m)^# After (.*)`)
+	noMemory      = regexp.MustCompile(`LLVM ERROR: out of memory|std::bad_alloc|(?i:cannot allocate memory)|failed to map segment`)
 	// A frame of the stack dump, whose symbol the dynamic linker knows or does not.
 	stackFrame = regexp.MustCompile(`(?m)^ *#?\d+ +\S+ +0x[0-9a-f]+ ?(.*)$`)
 
@@ -59,18 +66,29 @@ var (
 	}
 )
 
-func readFailure(result proc.Result) failureReport {
+// timeShown is the precision of a limit in a message.
+const timeShown = 100 * time.Millisecond
+
+// machineVerifier is the pass that -verify-machineinstrs adds after each of the others.
+const machineVerifier = "Verify generated machine code"
+
+// readFailure reads the result of an llc that had a time limit for each function.
+func readFailure(result proc.Result, limit time.Duration) failureReport {
 	r := failureReport{result: result, log: cleanLog(result.Stderr)}
 	if passes := runningPass.FindAllStringSubmatch(r.log, -1); passes != nil {
 		innermost := passes[len(passes)-1]
 		r.pass, r.function = innermost[1], innermost[2]
+	}
+	if match := verifiedAfter.FindStringSubmatch(r.log); match != nil && cmp.Or(r.pass, machineVerifier) == machineVerifier {
+		r.pass = match[1]
 	}
 	if match := inFunction.FindStringSubmatch(r.log); match != nil {
 		r.function = cmp.Or(r.function, match[1])
 	}
 	switch result.Exceeded {
 	case proc.TimeLimit:
-		r.rule, r.message = oracle.CompilerHang, "llc never ends"
+		r.rule = oracle.CompilerHang
+		r.message = fmt.Sprintf("llc never ends within the limit of %v, which --timeout raises", limit.Round(timeShown))
 	case proc.MemoryLimit:
 		r.rule, r.message = oracle.CompilerHang, "llc takes memory without end"
 	case proc.NoLimit:
@@ -80,6 +98,10 @@ func readFailure(result proc.Result) failureReport {
 }
 
 func (r *failureReport) readCrash() {
+	if noMemory.MatchString(r.log) {
+		r.outOfMemory = true
+		return
+	}
 	if match := refusals.FindStringSubmatch(r.log); match != nil && r.pass == "" {
 		r.message = cmp.Or(match[2], match[1])
 		return

@@ -177,7 +177,7 @@ func (e *execution) start(ctx context.Context, calls []driver.Call, answerSize i
 	e.script = driver.AppendScript(e.script[:0], e.target.Layout, calls)
 	command := proc.Command{
 		Args: []string{e.program.path}, Dir: e.tools.scratch.Dir, Stdin: e.script,
-		Patience: patience, MaxOutput: answerSize + 1<<20,
+		Patience: patience, StdoutIsProgress: true, MaxOutput: answerSize + 1<<20,
 	}
 	if e.emulated {
 		command.Args = e.platform.emulated(e.program, e.Traces())

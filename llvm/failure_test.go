@@ -42,11 +42,14 @@ func batchWith(n int, rule string, bad ...int) (cases []ir.Case, want []string) 
 const namingCrash = `echo "LLVM ERROR: no $$" >&2; echo "2.	Running pass 'P' on function '$bad'" >&2; kill -ABRT $$`
 
 func TestTroubleIsBlamedOnOneFunction(t *testing.T) {
+	const hang = "llc never ends within the limit of 1s, which --timeout raises"
 	tests := []struct{ name, command, rule, detail string }{
 		{"crash", namingCrash, "compiler-crash", "no N"},
 		{"silent crash", "kill -SEGV $$", "compiler-crash", "llc dies with signal 11 (segmentation fault)"},
-		{"spin", "while :; do :; done", "compiler-hang", "llc never ends"},
-		{"sleep", "sleep 1000", "compiler-hang", "llc never ends"},
+		{"spin", "while :; do :; done", "compiler-hang", hang},
+		{"sleep", "sleep 1000", "compiler-hang", hang},
+		{"chatter", "while :; do echo busy; echo busy >&2; sleep 0.02; done", "compiler-hang", hang},
+		{"false progress", "while :; do echo 'remark: 0 stack bytes in function' >&2; sleep 0.02; done", "compiler-hang", hang},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -262,7 +265,7 @@ func TestReadFailure(t *testing.T) {
 		{"error: <unknown>:0:0: in function f7 float (float): SSE register return with SSE disabled\n", "", "SSE register return with SSE disabled"},
 	}
 	for _, test := range tests {
-		got := readFailure(proc.Result{Stderr: []byte(test.log), Signal: syscall.SIGSEGV})
+		got := readFailure(proc.Result{Stderr: []byte(test.log), Signal: syscall.SIGSEGV}, time.Second)
 		if string(got.rule) != test.rule || got.message != test.message || got.function != "f7" || strings.Contains(got.log, "remark") {
 			t.Errorf("got %q, %q in %q for\n%s", got.rule, got.message, got.function, test.log)
 		}

@@ -18,11 +18,16 @@ type Command struct {
 	Stdin []byte
 	Extra *os.File // becomes ExtraDescriptor, if not nil
 
-	// Patience is how long the program may go without printing anything. It counts CPU time,
-	// and time spent asleep, but not time spent waiting for a CPU: load does not use it up.
+	// Patience is how long the program may go without progress. It counts CPU time, and time
+	// spent asleep, but not time spent waiting for a CPU: load does not use it up.
 	Patience time.Duration
-	// Startup is added to Patience until the first output.
+	// Startup is added to Patience until the first progress.
 	Startup time.Duration
+	// StdoutIsProgress makes any standard output count as progress.
+	StdoutIsProgress bool
+	// IsProgress, if not nil, is asked once about each line of standard error. Nothing else
+	// that a program prints is progress, since an endless loop may print too.
+	IsProgress func(line []byte) bool
 	// MaxOutput bounds each of standard output and standard error; 0 means 16 MiB.
 	MaxOutput int
 	// LastWords stops the program with SIGABRT before SIGKILL, so that it can say where it was.
@@ -76,6 +81,8 @@ func (r Result) Ending() string {
 		return fmt.Sprintf("took more than %d GiB of memory and was stopped", maxResident>>30)
 	case r.Exceeded == OutputLimit:
 		return "printed without end and was stopped"
+	case r.Killed() && r.Signal == syscall.SIGKILL:
+		return "was killed from outside (signal 9), perhaps for lack of memory"
 	case r.Killed():
 		return fmt.Sprintf("was killed from outside (signal %d)", int(r.Signal))
 	case r.Signal != 0:

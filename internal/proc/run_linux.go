@@ -1,10 +1,10 @@
 package proc
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"os"
 	"os/exec"
 	"runtime"
@@ -15,11 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const (
-	tick = 40 * time.Millisecond
-	// unmeasured stands for the CPU time of a child that is making progress, so that the next tick charges none.
-	unmeasured = time.Duration(math.MaxInt64)
-)
+const tick = 40 * time.Millisecond
 
 // Run runs a program in a process group of its own, and leaves none of the group behind.
 // The error is for a program that could not be started, or for ctx being done.
@@ -132,9 +128,9 @@ type watcher struct {
 	maxMemory, maxOutput int64
 	stdout, stderr       output
 
-	printed int64
-	cpu     time.Duration
-	silent  time.Duration // charged since the last output
+	stdoutSeen, stderrSeen int64
+	cpu                    time.Duration
+	stalled                time.Duration // charged since the last progress
 }
 
 // watch returns when the child has ended, without reaping it, or when it must be killed.
@@ -149,7 +145,7 @@ func (w *watcher) watch(ctx context.Context) Limit {
 	exceeded := w.await(ctx, ended)
 	if w.command.LastWords && (exceeded == TimeLimit || exceeded == MemoryLimit) {
 		_ = syscall.Kill(-w.pid, syscall.SIGABRT)
-		w.silent, w.command.Patience, w.command.Startup = 0, 4*tick, 0
+		w.stalled, w.command.Patience, w.command.Startup = 0, 4*tick, 0
 		w.maxMemory += w.maxMemory / 2
 		w.await(ctx, ended)
 	}
@@ -178,23 +174,39 @@ func (w *watcher) poll() Limit {
 	if max(stdout, stderr) > w.maxOutput {
 		return OutputLimit
 	}
-	if stdout+stderr != w.printed {
-		w.printed, w.silent, w.cpu, w.command.Startup = stdout+stderr, 0, unmeasured, 0
-		return NoLimit
-	}
 	u := usageOf(w.pid)
 	spent := max(0, u.cpu-w.cpu)
 	if !u.busy {
 		spent = max(spent, tick)
 	}
-	w.cpu, w.silent = u.cpu, w.silent+spent
+	w.cpu, w.stalled = u.cpu, w.stalled+spent
+	if w.readProgress(stdout, stderr) {
+		w.stalled, w.command.Startup = 0, 0
+	}
 	switch {
 	case u.resident > w.maxMemory:
 		return MemoryLimit
-	case w.silent > w.command.Patience+w.command.Startup:
+	case w.stalled > w.command.Patience+w.command.Startup:
 		return TimeLimit
 	}
 	return NoLimit
+}
+
+// readProgress reports whether the outputs, which have reached these sizes, show progress since the last call.
+func (w *watcher) readProgress(stdout, stderr int64) bool {
+	progress := w.command.StdoutIsProgress && stdout > w.stdoutSeen
+	w.stdoutSeen = stdout
+	if w.command.IsProgress == nil || stderr <= w.stderrSeen {
+		return progress
+	}
+	fresh := make([]byte, stderr-w.stderrSeen)
+	n, _ := w.stderr.ReadAt(fresh, w.stderrSeen)
+	wholeLines := fresh[:bytes.LastIndexByte(fresh[:n], '\n')+1]
+	w.stderrSeen += int64(len(wholeLines))
+	for line := range bytes.Lines(wholeLines) {
+		progress = w.command.IsProgress(line) || progress
+	}
+	return progress
 }
 
 // lock takes the lock of an open file or folder, which ends with this process.

@@ -22,12 +22,17 @@ func TestEndings(t *testing.T) {
 		{"sleep 100", "made no progress and was stopped", ""},
 		{"trap 'echo here; exit' ABRT; while :; do :; done", "made no progress and was stopped", "here\n"},
 		{"for i in 1 2 3 4 5 6 7 8; do sleep 0.1; printf .; done", "exited with status 0", "........"},
+		{"for i in 1 2 3 4 5 6 7 8; do sleep 0.1; echo step >&2; done", "exited with status 0", ""},
+		{"while :; do sleep 0.1; echo noise >&2; done", "made no progress and was stopped", ""},
 		{"sleep 100 & echo left", "exited with status 0", "left\n"},
 	}
 	for _, test := range tests {
 		t.Run(test.script, func(t *testing.T) {
 			t.Parallel()
-			got, err := Run(t.Context(), Command{Args: shell(test.script), Stdin: []byte("in"), Patience: 500 * time.Millisecond, LastWords: true})
+			got, err := Run(t.Context(), Command{
+				Args: shell(test.script), Stdin: []byte("in"), Patience: 500 * time.Millisecond, LastWords: true,
+				StdoutIsProgress: true, IsProgress: func(line []byte) bool { return string(line) == "step\n" },
+			})
 			if err != nil || got.Ending() != test.ending || string(got.Stdout) != test.stdout {
 				t.Errorf("it %s and printed %q; error %v", got.Ending(), got.Stdout, err)
 			}
