@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/memfuzz/memfuzz/internal/driver"
+	"github.com/memfuzz/memfuzz/internal/subtarget"
 	"github.com/memfuzz/memfuzz/ir"
 )
 
@@ -72,15 +73,13 @@ func enablesSVE(f *ir.Func) bool {
 
 // cannotRun says why running j's code would prove nothing.
 func (b *batch) cannotRun(j *job) (reason, detail string) {
-	// With vscale_range, fixed vectors too may live in scalable registers.
-	vscale, hasScalable := max(1, b.target.Layout.VScale), b.target.Layout.VScale > 0 || enablesSVE(j.fn)
-	for _, attribute := range j.fn.Attributes {
-		least, most := 0, 0
-		if n, _ := fmt.Sscanf(strings.ReplaceAll(attribute, " ", ""), "vscale_range(%d,%d)", &least, &most); n == 1 {
-			most = least
+	for _, f := range j.traits.funcs {
+		if excluding := b.excludesVectorLength(f); excluding != "" {
+			return "its vscale_range excludes the emulator's vector length", excluding
 		}
-		if hasScalable && (vscale < least || most != 0 && vscale > most) {
-			return "its vscale_range excludes the emulator's vector length", attribute
+		// The emulator's CPU follows from the flags, so a function's own wish for one is not met.
+		if b.platform.lacksMProfile || b.needsMProfile(f.Attributes) && !b.needsMProfile(nil) {
+			return "needs an M-profile processor, which is not emulated", ""
 		}
 	}
 	if b.target.Arch == "s390x" && slices.ContainsFunc(j.traits.funcs, takesByValue) {
@@ -89,19 +88,39 @@ func (b *batch) cannotRun(j *job) (reason, detail string) {
 	return b.knownEmulatorFault(j)
 }
 
-// mayWriteConstant reports whether a function has a constant, and an atomic load that is wider than the target's ordinary ones.
-func (c *Compiler) mayWriteConstant(t traits) bool {
-	if !slices.ContainsFunc(t.globals, func(g *ir.Global) bool { return g.Constant }) {
-		return false
+func (c *Compiler) needsMProfile(attributes []string) bool {
+	return c.target.Arch == "arm" && subtarget.Of(c.target.Flags, attributes).NeedsMProfile()
+}
+
+// excludesVectorLength returns the attribute or feature by which f promises another vector length than
+// the emulator's, or "". With such a promise, fixed vectors too may live in scalable registers.
+func (c *Compiler) excludesVectorLength(f *ir.Func) string {
+	const riscvBitsPerVScale = 64
+	shortest := map[string]int{"aarch64": 1, "riscv32": 2, "riscv64": 2}[c.target.Arch]
+	if shortest == 0 || len(f.Attributes) == 0 {
+		return ""
 	}
-	for _, f := range t.funcs {
-		for v := range f.Instrs() {
-			if v.Op == ir.OpLoad && v.Ordering != ir.NotAtomic && c.target.Layout.Bits(v.Type) > c.target.Layout.PtrBits {
-				return true
-			}
+	own, vscale := subtarget.Of(nil, f.Attributes), max(shortest, c.target.Layout.VScale)
+	mayAskForVectors := own.CPU != "" || own.Enables("sve", "sme", "v", "zv")
+	if c.target.Layout.VScale == 0 && !mayAskForVectors {
+		return ""
+	}
+	for _, attribute := range f.Attributes {
+		least, most := 0, 0
+		if n, _ := fmt.Sscanf(strings.ReplaceAll(attribute, " ", ""), "vscale_range(%d,%d)", &least, &most); n == 1 {
+			most = least
+		}
+		if vscale < least || most != 0 && vscale > most {
+			return attribute
 		}
 	}
-	return false
+	for _, feature := range own.Enabled() {
+		var bits int
+		if _, err := fmt.Sscanf(feature, "zvl%db", &bits); err == nil && bits > vscale*riscvBitsPerVScale {
+			return "+" + feature
+		}
+	}
+	return ""
 }
 
 func takesByValue(f *ir.Func) bool {

@@ -74,6 +74,7 @@ type job struct {
 	entry     *driver.Entry
 	verdict   oracle.Verdict
 
+	answered    bool // its code has returned on some input
 	untraceable bool // its code has an instruction whose accesses the emulator does not report
 }
 
@@ -124,6 +125,13 @@ func (j *job) skip(reason, detail string) {
 	if j.isOpen() {
 		j.verdict.Skip = reason
 		j.verdict.SkipDetail, _, _ = strings.Cut(detail, "\n")
+	}
+}
+
+// leaveUntraced counts a reason why some of j's accesses were not checked. Its values have been.
+func (j *job) leaveUntraced(reason string) {
+	if entry := "an access trace: " + reason; !slices.Contains(j.verdict.Unchecked, entry) {
+		j.verdict.Unchecked = append(j.verdict.Unchecked, entry)
 	}
 }
 

@@ -16,7 +16,8 @@ var emulatorFaults = []struct {
 	{"riscv32", 8, 2, 0xf800707f, 0x38005057, "vfslide1up and vfslide1down cut a double to 32 bits"},
 }
 
-// knownEmulatorFault looks for those instructions in j's code.
+// knownEmulatorFault looks for those instructions in j's code. Such a function is not run at all: a
+// wrong value may lead to any failure, and a loop around stqcx. would take a timeout for each input.
 func (b *batch) knownEmulatorFault(j *job) (reason, detail string) {
 	for _, fault := range emulatorFaults {
 		if fault.arch != b.target.Arch || b.platform.emulator.release >= fault.fixedIn {

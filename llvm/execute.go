@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/memfuzz/memfuzz/internal/driver"
 	"github.com/memfuzz/memfuzz/internal/proc"
@@ -54,7 +54,7 @@ func (b *batch) execute(ctx context.Context, program *program, jobs []*job) erro
 		return nil
 	}
 	e.emulated, e.tracesOnly = true, true
-	return e.runJobs(ctx, filter(jobs, (*job).isOpen))
+	return e.runJobs(ctx, filter(jobs, func(j *job) bool { return j.answered && j.verdict.Failure == nil }))
 }
 
 // execution is a way to run a program, with buffers that are reused from step to step.
@@ -64,6 +64,8 @@ type execution struct {
 	emulated   bool
 	tracesOnly bool
 	current    *job // the last that was judged
+	// brokenOn holds the jobs on which the emulator has died or hung by itself since it last answered.
+	brokenOn []*job
 
 	steps  []step
 	calls  []driver.Call
@@ -108,110 +110,147 @@ func (e *execution) turnTo(j *job) {
 	e.interpret(j, e.traces(j))
 }
 
-// runAll starts the program again after each step that kills it.
+// runAll starts the program again after each step that ends it.
 func (e *execution) runAll(ctx context.Context, steps []step) error {
+	// Each hang of an emulator that never works would cost a timeout.
+	const mostBreakdowns = 8
 	for len(steps) > 0 {
+		if len(e.brokenOn) >= mostBreakdowns {
+			for _, s := range steps {
+				e.excuse(s, "the emulator keeps breaking down", "")
+			}
+			return nil
+		}
 		answered, result, err := e.runSome(ctx, steps)
 		if err != nil {
 			return err
 		}
-		if steps = steps[answered:]; result.OK() {
-			continue
-		}
-		if result.Killed() || len(steps) == 0 {
+		steps = steps[answered:]
+		if result.Killed() && !e.tracesOnly {
 			return result.Err("the compiled program")
+		}
+		if answered == len(e.calls) {
+			continue // however it ended, it has done all that it was asked
 		}
 		culprit := steps[0]
 		e.turnTo(culprit.job)
-		e.judgeDeath(culprit, result)
-		for len(steps) > 0 && steps[0].job == culprit.job {
+		if err := e.judgeDeath(ctx, culprit, result); err != nil {
+			return err
+		}
+		// The other inputs of a function that is only excused may still show a failure,
+		// but are not worth a timeout each.
+		isSettled := culprit.hasWrongCode() || result.Exceeded == proc.TimeLimit
+		steps = steps[1:]
+		for isSettled && len(steps) > 0 && steps[0].job == culprit.job {
 			steps = steps[1:]
 		}
 	}
 	return nil
 }
 
-// runSome starts the program once, and judges the steps that it answers.
+// runSome starts the program once with the first of the steps, which it leaves in e.calls, and judges those that it answers.
 func (e *execution) runSome(ctx context.Context, steps []step) (answered int, result proc.Result, err error) {
 	const mostBytes = 16 << 20
-	calls, size := e.calls[:0], 0
+	e.calls = e.calls[:0]
+	size := 0
 	for _, s := range steps {
-		calls = append(calls, s.call())
-		if size += calls[len(calls)-1].AnswerSize(); size > mostBytes {
+		e.calls = append(e.calls, s.call())
+		size += s.call().AnswerSize()
+		if size > mostBytes {
 			break
 		}
 	}
-	e.calls = calls
-	result, traces, err := e.start(ctx, calls, size)
-	if err != nil {
+	steps = steps[:len(e.calls)]
+	command := e.command(steps, size)
+	var traces *tracer.Reader
+	if slices.ContainsFunc(steps, func(s step) bool { return s.traced }) {
+		if command.Extra, err = os.Create(e.tools.newPath(".trace")); err != nil {
+			return 0, result, fmt.Errorf("writing a scratch file: %w", err)
+		}
+		defer os.Remove(command.Extra.Name())
+		defer command.Extra.Close()
+		traces = tracer.NewReader(io.NewSectionReader(command.Extra, 0, math.MaxInt64))
+	}
+	if result, err = proc.Run(ctx, command); err != nil {
 		return 0, result, err
 	}
 	output := result.Stdout
-	for i, call := range calls {
+	for i, call := range e.calls {
 		if len(output) < call.AnswerSize() {
 			break
 		}
 		e.answer.Read(e.target.Layout, call, output)
 		output = output[call.AnswerSize():]
-		var records []byte
-		if call.Traced {
-			if len(traces) == 0 {
-				return 0, result, fmt.Errorf("the trace in %s is cut short: is the disk full?", e.tools.scratch.Dir)
-			}
-			records, traces = traces[0], traces[1:]
-		}
 		e.turnTo(steps[i].job)
-		e.judge(steps[i], records)
+		e.judge(ctx, e.readTrace(steps[i], traces))
+		e.brokenOn = nil
 		answered++
 	}
-	if result.OK() && answered < len(calls) {
-		// A wild jump can end the program as if its work were done.
-		result.Exit = -1
-	}
-	return answered, result, nil
+	return answered, result, ctx.Err()
 }
 
-func (e *execution) start(ctx context.Context, calls []driver.Call, answerSize int) (proc.Result, [][]byte, error) {
+// command returns what runs the steps, whose calls are e.calls.
+func (e *execution) command(steps []step, answerSize int) proc.Command {
 	// The oracle has finished each call in a small part of this time.
-	patience := max(e.timeout()/3, defaultTimeout/10)
-	e.script = driver.AppendScript(e.script[:0], e.target.Layout, calls)
+	patience := defaultTimeout / 10
+	for _, s := range steps {
+		patience = max(patience, e.timeoutFor(s.job)/3)
+	}
+	e.script = driver.AppendScript(e.script[:0], e.target.Layout, e.calls)
 	command := proc.Command{
 		Args: []string{e.program.path}, Dir: e.tools.scratch.Dir, Stdin: e.script,
-		Patience: patience, StdoutIsProgress: true, MaxOutput: answerSize + 1<<20,
+		Patience: patience, StdoutIsProgress: true, LastWords: true, MaxOutput: answerSize + 1<<20,
 	}
 	if e.emulated {
 		command.Args = e.platform.emulated(e.program, e.Traces())
 	}
-	if !slices.ContainsFunc(calls, func(c driver.Call) bool { return c.Traced }) {
-		result, err := proc.Run(ctx, command)
-		return result, nil, err
+	return command
+}
+
+// readTrace leaves the trace of s in e.pieces. If it cannot be had, it returns s as a step that is not traced.
+func (e *execution) readTrace(s step, traces *tracer.Reader) step {
+	if !s.traced {
+		return s
 	}
-	file, err := os.Create(e.tools.newPath(".trace"))
+	records, err := traces.Next()
 	if err != nil {
-		return proc.Result{}, nil, fmt.Errorf("writing a scratch file: %w", err)
+		e.loseTrace(s, err.Error(), "")
+		s.traced = false
 	}
-	defer os.Remove(file.Name())
-	defer file.Close()
-	command.Extra = file
-	result, err := proc.Run(ctx, command)
-	if err != nil {
-		return result, nil, err
-	}
-	// Code that never ends leaves a long trace, of which nothing is needed.
-	const mostBytes = 128 << 20
-	records, err := io.ReadAll(io.NewSectionReader(file, 0, mostBytes))
-	return result, tracer.Split(records), err
+	e.pieces = tracer.AppendPieces(e.pieces[:0], records)
+	return s
 }
 
 // judge gives the oracle the answer that was just read.
-func (e *execution) judge(s step, records []byte) {
-	if f := s.verdict.Failure; f != nil && f.Rule.Kind() == oracle.WrongCode {
+func (e *execution) judge(ctx context.Context, s step) {
+	if s.hasWrongCode() {
 		return
 	}
-	if e.answer.Faulted {
-		e.judgeDeath(s, proc.Result{Signal: syscall.SIGSEGV})
+	defer s.reference.NoteDoubts(&s.verdict)
+	if e.answer.Stop != (driver.Stop{}) {
+		e.judgeStop(ctx, s, e.answer.Stop)
 		return
 	}
+	s.answered = true
+	seen := e.observe(s)
+	failure := s.reference.JudgeMachine(s.run, seen)
+	if failure != nil && failure.Rule.Kind() == oracle.WrongCode {
+		failure = e.discountValues(s, seen, failure)
+	}
+	switch {
+	case failure == nil:
+	case e.tracesOnly && failure.Rule.Kind() == oracle.WrongCode:
+		// The host has given the right values, so wrong ones are the emulator's, and its trace is of another run.
+		e.loseTrace(s, "the emulator's values differ from the host's", "")
+	case e.x87Steers(s):
+		e.excuse(s, x87Differs, "")
+	default:
+		s.fail(failure)
+	}
+}
+
+// observe returns the answer and the trace that were just read, as the oracle takes them.
+func (e *execution) observe(s step) oracle.Observation {
 	run := &s.reference.Runs()[s.run]
 	regions := e.answer.Memory[:len(run.Outcome.Memory)]
 	e.memory = e.memory[:0]
@@ -219,46 +258,39 @@ func (e *execution) judge(s step, records []byte) {
 		e.memory = append(e.memory, region.Bytes)
 	}
 	seen := oracle.Observation{Result: e.answer.Result, Memory: e.memory, Stray: e.answer.Stray, Traced: s.traced}
-	if s.traced {
-		e.pieces = tracer.AppendPieces(e.pieces[:0], records)
-		e.trace = e.program.appendAccesses(e.trace[:0], e.pieces, regions, s)
-		seen.Trace, seen.Gaps = e.trace, s.untraceable
-		if s.run == 0 {
-			noteRewrites(&s.verdict, run.Outcome.Trace, seen.Trace)
-		}
+	if !s.traced {
+		return seen
 	}
-	f := s.reference.JudgeMachine(s.run, seen)
-	s.reference.NoteDoubts(&s.verdict)
-	switch {
-	case f == nil:
-	case e.tracesOnly && f.Rule.Kind() != oracle.AccessTrace: // the host has given the right values, so wrong ones are the emulator's
-	case f.Rule == oracle.WrongResult && driver.MayMisread(s.fn.Result):
-		s.skip("its result is wrong, but llc may have miscompiled the call", "it holds a vector whose lanes are not whole bytes")
-	default:
-		s.fail(f)
+	e.trace = e.program.appendAccesses(e.trace[:0], e.pieces, regions, s)
+	seen.Trace, seen.Gaps = e.trace, s.untraceable
+	if s.untraceable {
+		s.leaveUntraced("the emulator does not report the accesses of some of its instructions")
+	}
+	if s.run == 0 {
+		noteRewrites(&s.verdict, run.Outcome.Trace, seen.Trace)
+	}
+	return seen
+}
+
+// hasWrongCode reports whether j has a failure that no other input can outrank.
+func (j *job) hasWrongCode() bool {
+	return j.verdict.Failure != nil && j.verdict.Failure.Rule.Kind() == oracle.WrongCode
+}
+
+// excuse counts a step that cannot be judged. The function's other inputs still are, and a failure on one replaces the skip.
+func (e *execution) excuse(s step, reason, detail string) {
+	if e.tracesOnly {
+		e.loseTrace(s, reason, detail)
+	} else {
+		s.skip(reason, detail)
 	}
 }
 
-// judgeDeath blames a step for the end of the program, unless the machine or the driver fell short.
-func (e *execution) judgeDeath(s step, result proc.Result) {
-	defer s.reference.NoteDoubts(&s.verdict)
-	switch {
-	case e.tracesOnly: // the host has run it to its end
-	case result.Exceeded == proc.TimeLimit:
-		s.fail(s.reference.JudgeMachine(s.run, oracle.Observation{NeverEnded: true}))
-	case result.Exit == driver.LackingStatus:
-		s.skip("calls a routine that the driver lacks", strings.Join(e.program.lacking, " or "))
-	case result.Signal == syscall.SIGILL && e.emulated:
-		s.skip("uses an instruction that the emulator lacks", "")
-	case result.Signal == syscall.SIGILL:
-		s.skip("uses an instruction that the host lacks", "")
-	case !isFault(result.Signal) || strings.Contains(string(result.Stderr), "QEMU internal"):
-		s.skip("the run broke off", printable(result.Err("the program").Error()))
-	case e.mayWriteConstant(s.traits):
-		s.skip("has a wide atomic load of a constant", "targets may do that with a compare-and-swap, which read-only memory does not allow")
-	case e.emulated && s.traits.masked && (e.target.Arch == "x86_64" || e.target.Arch == "i386"):
-		s.skip(emulatorFault, "QEMU faults on the inactive lanes of a masked load")
-	default:
-		s.fail(s.reference.JudgeMachine(s.run, oracle.Observation{Fault: describeSignal(result.Signal)}))
+// loseTrace counts a step whose values are checked and whose accesses are not, and tells the user once for each reason.
+func (e *execution) loseTrace(s step, reason, detail string) {
+	if !s.isOpen() {
+		return // it is counted already
 	}
+	s.leaveUntraced(reason)
+	e.tools.notifyAbout(reason, strings.TrimSuffix("an access trace is not checked: "+reason+": "+detail, ": "))
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/memfuzz/memfuzz/internal/disasm"
 	"github.com/memfuzz/memfuzz/internal/driver"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -16,6 +17,8 @@ import (
 type program struct {
 	*image
 	lacking []string // the routines that are called, and that no library has
+	// instructions holds those that have been disassembled, by address.
+	instructions map[uint64]disasm.Instruction
 }
 
 // linkerSymbols are defined by the linker itself.
@@ -40,7 +43,7 @@ func (b *batch) link(ctx context.Context, jobs []*job) (*program, error) {
 		b.placeExternals(j, externals)
 	}
 
-	p, arguments := new(program), driver.LinkFlags()
+	p, arguments := &program{instructions: map[uint64]disasm.Instruction{}}, driver.LinkFlags()
 	resolved := map[string]bool{driver.FirstTraced: true}
 	for i := 0; i < len(objects); i++ {
 		arguments = append(arguments, objects[i].path)
@@ -59,6 +62,8 @@ func (b *batch) link(ctx context.Context, jobs []*job) (*program, error) {
 				return nil, err
 			case library != nil:
 				add(library)
+			case driver.EndsProgram(name):
+				arguments = append(arguments, fmt.Sprintf("--defsym=%s=%s", name, driver.Abort))
 			default:
 				arguments = append(arguments, fmt.Sprintf("--defsym=%s=%s", name, driver.Lacking))
 				p.lacking = append(p.lacking, name)

@@ -23,6 +23,8 @@ type platform struct {
 	native   bool   // the host runs the code
 	emulator *tool  // nil if it is missing, which only a native platform allows
 	plugin   string // the path of the tracer; empty if there is none
+	// lacksMProfile tells that the code needs an M-profile processor, on which the emulator does not start.
+	lacksMProfile bool
 
 	mu        sync.Mutex
 	routines  map[string]*driver.Library

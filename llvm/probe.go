@@ -12,6 +12,7 @@ import (
 	"github.com/memfuzz/memfuzz/internal/proc"
 	"github.com/memfuzz/memfuzz/internal/tracer"
 	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
 	"github.com/memfuzz/memfuzz/target"
 )
 
@@ -91,14 +92,16 @@ func (b *batch) probePlatform(ctx context.Context, trivial *job) error {
 		return fmt.Errorf("a trivial function does not link: %w", err)
 	}
 	try := func() error {
-		trivial.verdict.Failure, trivial.verdict.Skip = nil, ""
+		trivial.verdict = oracle.Verdict{}
 		switch err := b.execute(ctx, program, jobs); {
 		case err != nil:
 			return err
 		case trivial.verdict.Failure != nil:
 			return errors.New(trivial.verdict.Failure.Detail)
 		case trivial.verdict.Skip != "":
-			return errors.New(trivial.verdict.Skip)
+			return errors.New(strings.TrimSuffix(trivial.verdict.Skip+": "+trivial.verdict.SkipDetail, ": "))
+		case len(trivial.verdict.Unchecked) > 0:
+			return errors.New(trivial.verdict.Unchecked[0])
 		}
 		return nil
 	}
@@ -109,6 +112,11 @@ func (b *batch) probePlatform(ctx context.Context, trivial *job) error {
 	p.emulator, err = identify(ctx, qemu)
 	if errors.Is(err, exec.ErrNotFound) {
 		err = missing(qemu, qemuPackage)
+	}
+	if err == nil && b.needsMProfile(nil) && try() != nil {
+		p.lacksMProfile = true
+		b.tools.notify("Armv8.1-M code is compiled but not run: " + strings.Join(b.target.Emulator, " ") + " runs nothing")
+		return ctx.Err()
 	}
 	if err == nil && !p.native {
 		if err = try(); err != nil {

@@ -21,6 +21,9 @@ type toolchain struct {
 	scratch             *proc.Scratch
 	files               atomic.Int64
 
+	objdumpOnce sync.Once
+	objdump     *tool // nil if there is none
+
 	platformsMu sync.Mutex
 	platforms   map[string]*platform // by ABI flags
 
@@ -49,12 +52,15 @@ func openToolchain(ctx context.Context, options Options) (*toolchain, error) {
 }
 
 // notify tells the user something, unless it is empty or was told before.
-func (t *toolchain) notify(message string) {
+func (t *toolchain) notify(message string) { t.notifyAbout(message, message) }
+
+// notifyAbout is notify for messages that differ in their details, of which the first on a topic is enough.
+func (t *toolchain) notifyAbout(topic, message string) {
 	const most = 50
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.listen != nil && message != "" && !t.told[message] && len(t.told) < most {
-		t.told[message] = true
+	if t.listen != nil && message != "" && !t.told[topic] && len(t.told) < most {
+		t.told[topic] = true
 		t.listen(message)
 	}
 }

@@ -139,6 +139,24 @@ func (t *tool) fingerprint() error {
 	return nil
 }
 
+// disassembler returns the llvm-objdump beside llc, or else the newest on PATH, or nil.
+// Few runs need one, so it is looked for on first use.
+func (t *toolchain) disassembler(ctx context.Context) *tool {
+	const name = "llvm-objdump"
+	t.objdumpOnce.Do(func() {
+		ctx := context.WithoutCancel(ctx) // the answer serves later batches too
+		llc, _ := filepath.EvalSymlinks(t.llc.path)
+		var err error
+		if t.objdump, err = identify(ctx, filepath.Join(filepath.Dir(llc), name)); err == nil {
+			return
+		}
+		if t.objdump, err = newest(ctx, name, llcPackage); err != nil {
+			t.notify(fmt.Sprintf("an illegal instruction cannot always be told from one that the machine lacks: %v", err))
+		}
+	})
+	return t.objdump
+}
+
 // findLinker takes the highest ld.lld-N without asking for versions, which would cost as much as a link.
 func findLinker() (*tool, error) {
 	name := append(versioned("ld.lld"), "ld.lld")[0]

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/memfuzz/memfuzz/internal/subtarget"
 )
 
 // Where flags leave a feature in doubt, these functions assume the target lacks it, so that
@@ -61,7 +63,11 @@ func vectorLength(usual, least, most int) int {
 }
 
 func configureARM(t *Target, o options) error {
-	t.emulate("max")
+	if subtarget.Of(o, nil).NeedsMProfile() {
+		t.emulate("cortex-m55")
+	} else {
+		t.emulate("max")
+	}
 	if !o.has("neon") {
 		t.Hooks.VectorBits = 0
 	}

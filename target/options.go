@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/memfuzz/memfuzz/internal/subtarget"
 )
 
 // options are llc flags, each one word with one dash.
@@ -52,23 +54,7 @@ func (o options) without(name string) options {
 }
 
 // features returns, in order, the features that -mattr leaves switched on.
-func (o options) features() []string {
-	var on []string
-	for _, flag := range o {
-		list, ok := strings.CutPrefix(flag, "-mattr=")
-		if !ok {
-			continue
-		}
-		for feature := range strings.SplitSeq(strings.ToLower(list), ",") {
-			name := strings.TrimPrefix(strings.TrimLeft(feature, "+-"), "experimental-")
-			on = slices.DeleteFunc(on, func(other string) bool { return other == name })
-			if !strings.HasPrefix(feature, "-") {
-				on = append(on, name)
-			}
-		}
-	}
-	return on
-}
+func (o options) features() []string { return subtarget.Of(o, nil).Enabled() }
 
 func (o options) has(feature string) bool { return slices.Contains(o.features(), feature) }
 

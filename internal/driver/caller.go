@@ -101,20 +101,10 @@ func Caller(l ir.Layout, name string, f *ir.Func) []byte {
 	return append(c.text, "  ret void\n}\n"...)
 }
 
-// MayMisread reports whether a caller cannot be trusted with a result of type t. A result that
-// is too large for registers comes back in memory, and llc, up to LLVM 22 at least, can
+// MayMisread reports whether a caller cannot be trusted with a result, or a member of one, of type t.
+// A result that is too large for registers comes back in memory, and llc, up to LLVM 22 at least, can
 // misplace the lanes of a vector that it loads if they are neither bits nor whole bytes.
-func MayMisread(t ir.Type) bool {
-	if !t.IsAggregate() {
-		return t.IsVector() && t.LaneBits() > 1 && t.LaneBits()%8 != 0
-	}
-	for i := range t.Len() {
-		if MayMisread(t.Member(i)) {
-			return true
-		}
-	}
-	return false
-}
+func MayMisread(t ir.Type) bool { return t.IsVector() && t.LaneBits() > 1 && t.LaneBits()%8 != 0 }
 
 type caller struct {
 	layout        ir.Layout

@@ -9,6 +9,7 @@ package driver
 import (
 	"embed"
 	"fmt"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -48,12 +49,16 @@ func AmongObjects(address uint64) bool { return address >= mailbox+mailboxSize &
 const (
 	// FirstTraced is the first function whose accesses count: the core and the callers precede it.
 	FirstTraced = "memfuzz.mark"
-	// Lacking stands in for the routines that no library has. It exits with LackingStatus.
+	// Lacking stands in for the routines that no library has. It stops the call.
 	Lacking = "memfuzz.lacking"
+	// Abort stands in for the routines that end a program. It stops the call too.
+	Abort = "memfuzz.abort"
 )
 
-// LackingStatus is the exit status after a call to a routine that no library has.
-const LackingStatus = 77
+// EndsProgram reports whether a routine of the C library is one that Abort stands in for.
+func EndsProgram(routine string) bool {
+	return slices.Contains([]string{"abort", "exit", "_exit", "__stack_chk_fail"}, routine)
+}
 
 // LinkFlags returns the flags for ld.lld.
 func LinkFlags() []string {
@@ -132,10 +137,18 @@ func Core(t target.Target) []byte {
 	guards = append(guards, span{end, arenaEnd - end})
 	return expand("core", struct {
 		abi
-		Guards                                      []span
-		Mailbox, ArenaSize, MaxChunk, LackingStatus int
-		Put, Get, Call, Reply                       command
-	}{abiOf(t), guards, mailbox, arenaEnd - Externals, maxChunk, LackingStatus, put, get, call, reply})
+		Guards                                        []span
+		Mailbox, ArenaSize, MaxChunk, StackPeriod     int
+		StopSize, LackingEvent, AbortEvent, Interrupt int
+		BrokenStatus, InterruptedStatus               int
+		Put, Get, Call, Reply                         command
+	}{
+		abiOf(t), guards,
+		mailbox, arenaEnd - Externals, maxChunk, stackPeriod,
+		stopSize, lackingEvent, abortEvent, sigABRT,
+		BrokenStatus, InterruptedStatus,
+		put, get, call, reply,
+	})
 }
 
 // Marker returns the module that defines FirstTraced.

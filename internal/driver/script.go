@@ -7,13 +7,13 @@ import (
 	"github.com/memfuzz/memfuzz/ir"
 )
 
-// A command is four 32-bit words in the target's byte order: itself, two operands and padding.
+// A command is four 32-bit words in the target's byte order: itself and up to three operands.
 type command uint32
 
 const (
 	put   command = iota // address, size: copies the bytes that follow to memory
 	get                  // address, size: copies memory to the answers
-	call                 // caller, function
+	call                 // caller, function, stack offset
 	mark                 // address
 	reply                // writes out the answers
 )
@@ -74,8 +74,8 @@ type Answer struct {
 	Memory []Region
 	// Stray is the address of a byte in a margin that has changed, or 0.
 	Stray uint64
-	// Faulted tells whether the call ended in a segmentation fault, which makes the rest meaningless.
-	Faulted bool
+	// Stop is not zero if the call did not return, which makes the rest meaningless.
+	Stop Stop
 }
 
 type byteOrder interface {
@@ -95,8 +95,8 @@ func padded(size int) int { return (size + 7) &^ 7 }
 // window returns the size of an object with its margin, in whole words.
 func window(object []byte) int { return min(padded(len(object)+margin), ir.MaxObjectSize) }
 
-// resultSize includes the mailbox's first word, which tells of a fault.
-func (e *Entry) resultSize() int { return 8 + 8*countSlots(e.result) }
+// resultSize includes the mailbox's first words, which tell of a Stop.
+func (e *Entry) resultSize() int { return stopSize + 8*countSlots(e.result) }
 
 func countSlots(double []bool) int {
 	n := len(double)
@@ -123,7 +123,7 @@ func (c Call) AnswerSize() int {
 // AppendScript appends the driver's input to text. Each call is answered at once,
 // so if the program dies, the first call without an answer is to blame.
 func AppendScript(text []byte, l ir.Layout, calls []Call) []byte {
-	const chunk, commandsPerCall = 32 << 10, 192
+	const chunk, commandsPerCall = 32 << 10, 208
 	size := 0
 	for _, c := range calls {
 		size += c.AnswerSize() + commandsPerCall
@@ -145,15 +145,17 @@ type script struct {
 	text  []byte
 }
 
-func (s *script) command(c command, a, b uint64) {
-	for _, word := range [...]uint32{uint32(c), uint32(a), uint32(b), 0} {
-		s.text = s.order.AppendUint32(s.text, word)
+func (s *script) command(c command, operands ...uint64) {
+	words := [4]uint64{uint64(c)}
+	copy(words[1:], operands)
+	for _, word := range words {
+		s.text = s.order.AppendUint32(s.text, uint32(word))
 	}
 }
 
 func (s *script) call(c Call) {
-	s.command(put, mailbox, uint64(8+8*countSlots(c.Entry.arguments)))
-	s.text = s.order.AppendUint64(s.text, 0)
+	s.command(put, mailbox, uint64(stopSize+8*countSlots(c.Entry.arguments)))
+	s.text = append(s.text, make([]byte, stopSize)...)
 	double := c.Entry.arguments
 	for _, words := range c.Input.Args {
 		for _, word := range words {
@@ -178,11 +180,11 @@ func (s *script) call(c Call) {
 	}
 
 	if c.Traced {
-		s.command(mark, MarkBegin, 0)
+		s.command(mark, MarkBegin)
 	}
-	s.command(call, c.Entry.Caller, c.Entry.Address)
+	s.command(call, c.Entry.Caller, c.Entry.Address, stackOffset(c.Input))
 	if c.Traced {
-		s.command(mark, MarkEnd, 0)
+		s.command(mark, MarkEnd)
 	}
 
 	s.command(get, mailbox, uint64(c.Entry.resultSize()))
@@ -192,14 +194,14 @@ func (s *script) call(c Call) {
 	for _, v := range c.Entry.Variables {
 		s.command(get, v.Address, uint64(len(v.Bytes)))
 	}
-	s.command(reply, 0, 0)
+	s.command(reply)
 }
 
 // Read decodes the AnswerSize bytes that the driver wrote for c. It reuses a's slices, and refers to output.
 func (a *Answer) Read(l ir.Layout, c Call, output []byte) {
 	order := orderOf(l)
-	*a = Answer{Result: a.Result[:0], Memory: a.Memory[:0], Faulted: order.Uint64(output) != 0}
-	slots := output[8:]
+	*a = Answer{Result: a.Result[:0], Memory: a.Memory[:0], Stop: readStop(order, output)}
+	slots := output[stopSize:]
 	for _, double := range c.Entry.result {
 		word := ir.U128(order.Uint64(slots))
 		if slots = slots[8:]; double {

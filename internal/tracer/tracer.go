@@ -3,10 +3,13 @@
 package tracer
 
 import (
+	"bufio"
 	"bytes"
 	_ "embed" // for the plugin's source
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"strconv"
 	"strings"
@@ -70,16 +73,45 @@ type Piece struct {
 	Continues bool
 }
 
-// Split cuts what the plugin wrote into the records of each traced call that returned.
-func Split(output []byte) [][]byte {
-	var calls [][]byte
-	start := 0
-	for at := 0; at+recordSize <= len(output); at += recordSize {
-		if binary.NativeEndian.Uint32(output[at:]) == 0 {
-			calls, start = append(calls, output[start:at]), at+recordSize
+// MaxAccesses bounds the trace of one call, and with it the memory that judging it takes.
+const MaxAccesses = 1 << 22
+
+// The reasons for which a call has no trace.
+var (
+	ErrTooLong  = errors.New("it is too long")
+	ErrCutShort = errors.New("it is cut short, as by a full disk")
+)
+
+// Reader reads what the plugin wrote, a call at a time.
+type Reader struct {
+	input   *bufio.Reader
+	records []byte
+}
+
+// NewReader returns a reader of the plugin's output.
+func NewReader(output io.Reader) *Reader { return &Reader{input: bufio.NewReaderSize(output, 64<<10)} }
+
+// Next returns the records of the next traced call that ended. They are valid until it is called again.
+// After ErrTooLong, the calls that follow can still be read.
+func (r *Reader) Next() ([]byte, error) {
+	r.records = r.records[:0]
+	for count := 0; ; count++ {
+		record, err := r.input.Peek(recordSize)
+		if err != nil {
+			return nil, ErrCutShort
+		}
+		isEnd := binary.NativeEndian.Uint32(record) == 0
+		if !isEnd && count < MaxAccesses {
+			r.records = append(r.records, record...)
+		}
+		_, _ = r.input.Discard(recordSize) // Peek has seen these bytes
+		switch {
+		case isEnd && count > MaxAccesses:
+			return nil, ErrTooLong
+		case isEnd:
+			return r.records, nil
 		}
 	}
-	return calls
 }
 
 // AppendPieces decodes the records of one call.

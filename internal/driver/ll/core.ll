@@ -7,16 +7,29 @@ module asm ".text"
 @script = internal global [{{.MaxChunk}} x i8] zeroinitializer, align 16
 @answers = internal global [{{.MaxChunk}} x i8] zeroinitializer, align 16
 @script.end = internal global {{$w}} 0
+; The command that follows the call in progress; 0 between calls.
 @after.call = internal global {{$w}} 0
+@first.stack = internal global i8* null
+@stack.padding = internal global i8* null
 
-{{/* The handler never returns, so it asks for SA_NODEFER. x86-64 insists on SA_RESTORER too. */}}
-{{$mips := eq .Arch "mips" "mips64"}}
-{{if $mips}}
-@action = internal global { i32, void ()*, [4 x i64] } { i32 u0x40000000, void ()* @faulted, [4 x i64] zeroinitializer }
+{{/* The handler has a stack of its own, since the code under test may have wrecked the stack pointer. */}}
+{{$handler := "void (i32, i8*, i8*)*"}}{{$room := 262144}}
+@handler.stack = internal global [{{$room}} x i8] zeroinitializer, align 16
+{{$stack := printf "{ [%d x i8]*, %s, %[2]s }" $room $w}}
+@alternate = internal global {{$stack}} { [{{$room}} x i8]* @handler.stack,
+  {{- if .IsMIPS}} {{$w}} {{$room}}, {{$w}} 0{{else}} {{$w}} 0, {{$w}} {{$room}}{{end}} }
+
+{{/* It asks for SA_SIGINFO, SA_ONSTACK and, as it never returns, SA_NODEFER. x86-64 insists on SA_RESTORER too. */}}
+{{$action := printf "{ %s, %s, [4 x i64] }" $handler $w}}
+{{if .IsMIPS}}{{$action = printf "{ i32, %s, [4 x i64] }" $handler}}
+@action = internal global {{$action}} { i32 u0x48000008, {{$handler}} @signalled, [4 x i64] zeroinitializer }
 {{else}}
-@action = internal global { void ()*, {{$w}}, [4 x i64] } { void ()* @faulted, {{$w}} u0x4{{if eq .Arch "x86_64"}}4{{else}}0{{end}}000000, [4 x i64] zeroinitializer }
+@action = internal global {{$action}} { {{$handler}} @signalled,
+  {{$w}} u0x4{{if eq .Arch "x86_64"}}c{{else}}8{{end}}000004, [4 x i64] zeroinitializer }
 {{end}}
 
+declare i8* @llvm.stacksave()
+declare void @llvm.stackrestore(i8*)
 declare void @memfuzz.mark({{$w}})
 
 define internal {{$w}} @system({{$w}} %number, {{$w}} %a, {{$w}} %b, {{$w}} %c, {{$w}} %d) nounwind {
@@ -30,7 +43,12 @@ define internal void @exit({{$w}} %status) nounwind {
 }
 
 define void @memfuzz.lacking() nounwind {
-  call void @exit({{$w}} {{.LackingStatus}})
+  call void @resume(i64 {{.LackingEvent}}, i64 0, i64 0)
+  unreachable
+}
+
+define void @memfuzz.abort() nounwind {
+  call void @resume(i64 {{.AbortEvent}}, i64 0, i64 0)
   unreachable
 }
 
@@ -100,6 +118,19 @@ define internal {{$w}} @field({{$w}} %base, {{$w}} %offset) nounwind {
   ret {{$w}} %word
 }
 
+; Calls a function through its caller, with the stack pointer at an offset from a multiple of {{.StackPeriod}}.
+define internal void @enter({{$w}} %caller.address, {{$w}} %function, {{$w}} %offset) nounwind noinline {
+  %stack = call i8* @llvm.stacksave()
+  %top = ptrtoint i8* %stack to {{$w}}
+  %distance = sub {{$w}} %top, %offset
+  %size = and {{$w}} %distance, {{add .StackPeriod -1}}
+  %padding = alloca i8, {{$w}} %size, align 1
+  store volatile i8* %padding, i8** @stack.padding
+  %caller = inttoptr {{$w}} %caller.address to void ({{$w}}, i64*)*
+  call void %caller({{$w}} %function, i64* inttoptr ({{$w}} {{add .Mailbox .StopSize}} to i64*))
+  ret void
+}
+
 ; Obeys the commands from start to end.
 define internal void @obey({{$w}} %start, {{$w}} %end, {{$w}} %answers) nounwind {
 entry:
@@ -127,8 +158,8 @@ get:
   br label %test
 call:
   store volatile {{$w}} %past, {{$w}}* @after.call
-  %caller = inttoptr {{$w}} %a to void ({{$w}}, i64*)*
-  call void %caller({{$w}} %b, i64* inttoptr ({{$w}} {{add .Mailbox 8}} to i64*))
+  %stack.offset = call {{$w}} @field({{$w}} %at, {{$w}} 12)
+  call void @enter({{$w}} %a, {{$w}} %b, {{$w}} %stack.offset)
   br label %test
 mark:
   call void @memfuzz.mark({{$w}} %a)
@@ -136,6 +167,7 @@ mark:
 reply:
   %answer.size = sub {{$w}} %out, %answers
   call void @transfer({{$w}} {{.System.Write}}, {{$w}} 1, {{$w}} %answers, {{$w}} %answer.size)
+  store volatile {{$w}} 0, {{$w}}* @after.call
   br label %test
 return:
   ret void
@@ -159,12 +191,49 @@ chunk:
   br label %chunk
 }
 
-; Notes a segmentation fault, and goes on as if the call had returned: starting an emulator
-; again would cost as much as compiling ten functions. Any other signal ends the program.
-define internal void @faulted() nounwind "stackrealign" {
-  store volatile i64 1, i64* inttoptr ({{$w}} {{.Mailbox}} to i64*)
+; Notes why a call has stopped, and goes on as if it had returned: starting an
+; emulator again would cost as much as compiling ten functions.
+define internal void @resume(i64 %event, i64 %address, i64 %pc) nounwind noinline {
   %next = load volatile {{$w}}, {{$w}}* @after.call
-  call void @serve({{$w}} %next)
+  %between.calls = icmp eq {{$w}} %next, 0
+  br i1 %between.calls, label %broken, label %note
+broken:
+  call void @exit({{$w}} {{.BrokenStatus}})
+  unreachable
+note:
+  %interrupted = icmp eq i64 %event, {{.Interrupt}}
+  br i1 %interrupted, label %give.up, label %go.on
+give.up:
+  call void @exit({{$w}} {{.InterruptedStatus}})
+  unreachable
+go.on:
+  store volatile i64 %event, i64* inttoptr ({{$w}} {{.Mailbox}} to i64*)
+  store volatile i64 %address, i64* inttoptr ({{$w}} {{add .Mailbox 8}} to i64*)
+  store volatile i64 %pc, i64* inttoptr ({{$w}} {{add .Mailbox 16}} to i64*)
+  %stack = load volatile i8*, i8** @first.stack
+  call void @llvm.stackrestore(i8* %stack)
+  %from = load volatile {{$w}}, {{$w}}* @after.call
+  store volatile {{$w}} 0, {{$w}}* @after.call
+  call void @serve({{$w}} %from)
+  unreachable
+}
+
+{{$extend := cast "zext" .Layout.PtrBits 64}}
+define internal void @signalled(i32 %signal, i8* %info, i8* %context) nounwind "stackrealign" {
+  %event = zext i32 %signal to i64
+  %address.bytes = getelementptr i8, i8* %info, i32 {{.AddressOffset}}
+  %address.field = bitcast i8* %address.bytes to {{$w}}*
+  %address.word = load {{$w}}, {{$w}}* %address.field
+  %address = {{$extend}} {{$w}} %address.word to i64
+{{- if .PCOffset}}{{$register := $w}}{{if .IsMIPS}}{{$register = "i64"}}{{$extend = "bitcast"}}{{end}}
+  %pc.bytes = getelementptr i8, i8* %context, i32 {{.PCOffset}}
+  %pc.field = bitcast i8* %pc.bytes to {{$register}}*
+  %pc.word = load {{$register}}, {{$register}}* %pc.field
+  %pc = {{$extend}} {{$register}} %pc.word to i64
+{{- else}}
+  %pc = bitcast i64 %address to i64
+{{- end}}
+  call void @resume(i64 %event, i64 %address, i64 %pc)
   unreachable
 }
 
@@ -172,8 +241,14 @@ define void @_start() nounwind "stackrealign" {
 {{- range .Guards}}
   call {{$w}} @system({{$w}} {{$.System.Protect}}, {{$w}} {{.Start}}, {{$w}} {{.Size}}, {{$w}} 0, {{$w}} 0)
 {{- end}}
-  %action = ptrtoint { {{if $mips}}i32, void ()*{{else}}void ()*, {{$w}}{{end}}, [4 x i64] }* @action to {{$w}}
-  call {{$w}} @system({{$w}} {{.System.SigAction}}, {{$w}} 11, {{$w}} %action, {{$w}} 0, {{$w}} {{if $mips}}16{{else}}8{{end}})
+  %alternate = ptrtoint {{$stack}}* @alternate to {{$w}}
+  call {{$w}} @system({{$w}} {{.System.SigAltStack}}, {{$w}} %alternate, {{$w}} 0, {{$w}} 0, {{$w}} 0)
+  %action = ptrtoint {{$action}}* @action to {{$w}}
+{{- range .Signals}}
+  call {{$w}} @system({{$w}} {{$.System.SigAction}}, {{$w}} {{.}}, {{$w}} %action, {{$w}} 0, {{$w}} {{if $.IsMIPS}}16{{else}}8{{end}})
+{{- end}}
+  %stack = call i8* @llvm.stacksave()
+  store volatile i8* %stack, i8** @first.stack
   call void @serve({{$w}} 0)
   unreachable
 }
