@@ -37,6 +37,7 @@ type driverGlobal struct {
 	Name, Symbol string
 	Bytes        string // a C initializer
 	Align        int
+	MutableSize  int // 0 for a constant
 }
 
 // driverCheck compares the memory at Base+Offset with bytes, in which ? stands for any digit.
@@ -81,11 +82,21 @@ func newDriver(e *exhibit) (d *driver, whyNot string) {
 // ComparesValues is false where it is enough to see whether the function returns.
 func (d *driver) ComparesValues() bool { return d.Rule != oracle.Fault && d.Rule != oracle.NeverEnds }
 
+// stackPointer matches the stack pointer in the assembly of any target.
+var stackPointer = regexp.MustCompile(`\b[er]?sp\b|\(%r15\)|\(r?1\)|\baddi r?\d+, r?1,|\b(aghi|aghik|lgr)\b.*%r15`)
+
+// VariesStack reports whether the driver repeats the call at each alignment of the stack that the ABI allows,
+// since the failure may need one. That takes code that uses the stack, and variables that C can reset.
+func (d *driver) VariesStack() bool {
+	isHidden := func(g *ir.Global) bool { return !isVisible(g.Name, g.Linkage) }
+	return stackPointer.MatchString(d.Assembly) && !slices.ContainsFunc(d.program.Func.Variables(), isHidden)
+}
+
 var (
 	plainSymbol   = regexp.MustCompile(`^[A-Za-z_][\w.]*$`)
 	hiddenLinkage = regexp.MustCompile(`internal|private|thread_local`)
 	// driverSymbols are those that driver.c and nolibc.h define or call.
-	driverSymbols = strings.Fields("main place digit check_memory check_result wrong printf puts putchar mmap memcpy memmove memset _start start system_call")
+	driverSymbols = strings.Fields("main run run_below place digit check_memory check_result wrong printf puts putchar mmap memcpy memmove memset _start start system_call")
 )
 
 func isVisible(name, linkage string) bool {
@@ -133,6 +144,9 @@ func (d *driver) declareGlobals() {
 			continue
 		}
 		global := driverGlobal{Name: fmt.Sprint("global", len(d.Globals)), Symbol: g.Name}
+		if !g.Constant {
+			global.MutableSize = d.machine.Layout.Stride(g.Type)
+		}
 		if isExternal(g) {
 			global.Align = max(g.Align, d.machine.Layout.Align(g.Type))
 			global.Bytes = strings.TrimPrefix(fmt.Sprintf("%#v", oracle.ExternalBytes(g, d.machine.Layout)), "[]byte")

@@ -92,6 +92,35 @@ func TestDriverTellsRightFromWrong(t *testing.T) {
 	}
 }
 
+func TestDriverTriesEachAlignmentOfTheStack(t *testing.T) {
+	needNativeTools(t)
+	const program = `@g = global i8 0
+		define i8 @f() {
+		%old = load i8, ptr @g
+		store i8 9, ptr @g
+		%r = add i8 %old, «1|2»
+		ret i8 %r }`
+	finding := findingOf(t, "x86_64", program)
+	finding.Assembly = "movq %rsp, %rax"
+	_, folder := save(t, finding)
+	if output, passed := runDriver(t, folder); !passed {
+		t.Errorf("the right version fails:\n%s", output)
+	}
+	for _, place := range []string{"0", "16", "32", "48"} {
+		write(t, `@g = global i8 0
+			define i8 @f() {
+			%stack = call ptr @llvm.stacksave()
+			%address = ptrtoint ptr %stack to i8
+			%place = and i8 %address, 48
+			%unlucky = icmp eq i8 %place, `+place+`
+			%r = select i1 %unlucky, i8 2, i8 1
+			ret i8 %r }`, folder, "repro.ll")
+		if output, passed := runDriver(t, folder); passed {
+			t.Errorf("code that is wrong with the stack at %s passes:\n%s", place, output)
+		}
+	}
+}
+
 func TestDriverOnCrossTargets(t *testing.T) {
 	llvmtest.Toolchain(t, 22)
 	if _, err := exec.LookPath("clang-22"); err != nil {
