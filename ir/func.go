@@ -12,7 +12,7 @@ import (
 // The LLVM releases whose spelling of IR this package knows. Later ones are treated as the newest.
 const (
 	OldestRelease = 13
-	NewestRelease = 22
+	NewestRelease = 24
 )
 
 // Func is a function definition. Its first block is the entry.

@@ -125,7 +125,7 @@ func (l *lexer) nameEnd(i int) int {
 // wordEnd also passes the sign of an exponent.
 func (l *lexer) wordEnd(start int) int {
 	end := l.nameEnd(start + 1)
-	if end < len(l.src) && l.src[end] == '+' && l.src[end-1]|0x20 == 'e' {
+	if end < len(l.src) && l.src[end] == '+' && strings.IndexByte("eEpP", l.src[end-1]) >= 0 {
 		return l.nameEnd(end + 1)
 	}
 	return end
@@ -196,7 +196,11 @@ func (l *lexer) failExpecting(what string) {
 	if l.tok.kind != endOfFile {
 		found = excerpt(l.src[l.tok.start:l.tok.end])
 	}
-	fail(l.tok.start, "expected %s, found %s", what, found)
+	stop := &syntaxError{at: l.tok.start, cause: "expected " + what + ", found " + found}
+	if l.tok.kind == wordToken && !isKnownWord(l.tok.text) {
+		stop.unknownWord = found
+	}
+	panic(stop)
 }
 
 // excerpt quotes the start of a user's text for a message.

@@ -72,6 +72,9 @@ func Parse(name string, src []byte) (file *File, err error) {
 	p.index()
 	p.parseSymbols()
 	p.collect()
+	if p.firstExcused != nil && len(p.file.Cases) == 0 {
+		panic(p.firstExcused) // with nothing to check, the exact place is of more use
+	}
 	return p.file, nil
 }
 
@@ -95,6 +98,8 @@ type (
 	syntaxError struct {
 		at    int
 		cause string
+		// unknownWord is set, in quotes, if the cause is a word that a later LLVM may have.
+		unknownWord string
 	}
 	unsupported struct {
 		at             int
@@ -102,7 +107,9 @@ type (
 	}
 )
 
-func fail(at int, format string, args ...any) { panic(&syntaxError{at, fmt.Sprintf(format, args...)}) }
+func fail(at int, format string, args ...any) {
+	panic(&syntaxError{at: at, cause: fmt.Sprintf(format, args...)})
+}
 
 func refuse(at int, reason, detail string) { panic(&unsupported{at, reason, detail}) }
 
@@ -125,6 +132,8 @@ type parser struct {
 	body       *body   // nil outside a function
 	values     int
 	inputBytes int
+
+	firstExcused *syntaxError // the first unknown word, which cost only the functions that use it
 }
 
 // symbol is a global or a function.
@@ -173,6 +182,8 @@ func (p *parser) attempt(parse func()) (refusal *unsupported) {
 		case nil:
 		case *unsupported:
 			refusal, p.depth = stop, depth
+		case *syntaxError:
+			refusal, p.depth = p.excuse(stop), depth
 		default:
 			panic(stop)
 		}

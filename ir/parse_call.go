@@ -18,7 +18,7 @@ var typeSuffixes = regexp.MustCompile(`\.(nx)?(v\d+)?(i|f|bf|p)\d.*`)
 // call reads what follows the keyword.
 func (p *parser) call() *Value {
 	p.callingConvention()
-	p.valueAttributes()
+	p.resultAttributes()
 	result, _ := p.resultType()
 	callee := p.tok
 	switch {

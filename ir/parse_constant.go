@@ -85,7 +85,7 @@ func (p *parser) wordConstant(t Type) *Value {
 	case !t.IsFloat() || t.IsVector():
 		fail(word.start, "a number cannot have type %s", t)
 	}
-	return Const(t, U128(floatBits(word, t)))
+	return Const(t, U128(p.floatConstant(word, t)))
 }
 
 func splatOf(at int, t Type, lane *Value) *Value {
@@ -217,55 +217,4 @@ func lowBits(n *big.Int) Uint128 {
 		return x.And(x, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
 	}
 	return Uint128{word(0), word(64)}
-}
-
-func floatBits(word token, t Type) uint64 {
-	var bits uint64
-	var err error
-	switch text := word.text; {
-	case strings.HasPrefix(text, "0xH") && t == Half, strings.HasPrefix(text, "0xR") && t == BFloat:
-		if bits, err = strconv.ParseUint(text[3:], 16, 16); err == nil {
-			return bits
-		}
-	case strings.HasPrefix(text, "0x"):
-		bits, err = strconv.ParseUint(text[2:], 16, 64)
-	case strings.Contains(text, "."):
-		var x float64
-		x, err = strconv.ParseFloat(text, 64)
-		bits = math.Float64bits(x)
-	default:
-		fail(word.start, "a constant %s needs a decimal point", t)
-	}
-	if err != nil {
-		fail(word.start, "%s is not a constant %s", excerpt(word.text), t)
-	}
-	narrow, exact := narrowFloat(bits, t)
-	if !exact {
-		fail(word.start, "%s cannot hold %s exactly", t, excerpt(word.text))
-	}
-	return narrow
-}
-
-var fractionBits = [...]int{HalfKind: 10, BFloatKind: 7, FloatKind: 23, DoubleKind: 52}
-
-// narrowFloat converts a double to t bit by bit, so that a NaN keeps its payload.
-func narrowFloat(double uint64, t Type) (bits uint64, exact bool) {
-	width, kept := t.LaneBits(), fractionBits[t.kind]
-	top := 1<<(width-1-kept) - 1
-	exponent, fraction, shift := int(double>>52&0x7ff), double&(1<<52-1), 52-kept
-	switch {
-	case t == Double:
-		return double, true
-	case exponent == 0x7ff:
-		exponent = top
-	case exponent == 0:
-		shift = 52
-	default:
-		if exponent += top/2 - 1023; exponent >= top {
-			return 0, false
-		} else if exponent <= 0 {
-			exponent, fraction, shift = 0, fraction|1<<52, shift+1-exponent
-		}
-	}
-	return double>>63<<(width-1) | uint64(exponent)<<kept | fraction>>shift, fraction>>shift<<shift == fraction
 }

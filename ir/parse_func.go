@@ -30,7 +30,7 @@ func (p *parser) functionDefinition() {
 	}
 	f.Linkage, _ = p.linkage()
 	f.CallingConv = p.callingConvention()
-	if f.ResultAttrs = p.valueAttributes(); f.ResultAttrs != nil {
+	if f.ResultAttrs = p.resultAttributes(); f.ResultAttrs != nil {
 		f.ResultAttrs.NoAlias = false // it promises newly allocated memory, which the oracle has none of
 	}
 	f.Result, _ = p.resultType()

@@ -103,7 +103,7 @@ func TestParseErrors(t *testing.T) {
 		{inFunc("store i8 %y, ptr %p"), `:2:10: "%y" is not defined`},
 		{inFunc("br label %nowhere"), `:2:10: "%nowhere" is not defined`},
 		{inFunc("load i8, ptr @g"), `:2:14: "@g" is neither defined nor declared`},
-		{inFunc("store float 0.1, ptr %p"), `:2:13: float cannot hold "0.1" exactly`},
+		{inFunc("store float 0x3FB999999999999A, ptr %p"), `:2:13: float cannot hold "0x3FB999999999999A" exactly`},
 		{inFunc("load i8, ptr %p, align 3"), ":2:24: alignment 3 is not a power of two"},
 		{inFunc("  load atomic i8, ptr %p release, align 1"), ":2:3: load: its ordering cannot be release"},
 		{inFunc("alloca " + strings.Repeat("{", 300)), ":2:207: nested more than 200 deep"},

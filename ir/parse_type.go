@@ -21,10 +21,17 @@ var (
 	}
 )
 
+func isTypeWord(word string) bool {
+	_, simple := simpleTypes[word]
+	return simple || word[0] == 'i' && isNumber(word[1:]) || isByteType(word) || otherTypes[word]
+}
+
+// isByteType reports whether word is a type such as b8. It has poison bit by bit, so no integer can stand for it.
+func isByteType(word string) bool { return word[0] == 'b' && isNumber(word[1:]) }
+
 func (p *parser) atType() bool {
 	if word := p.tok.text; p.tok.kind == wordToken {
-		_, simple := simpleTypes[word]
-		return simple || word[0] == 'i' && isNumber(word[1:]) || otherTypes[word]
+		return isTypeWord(word)
 	}
 	return p.tok.kind == localToken || p.is("[") || p.is("{") || p.is("<")
 }
@@ -112,7 +119,7 @@ func wordType(word token) Type {
 	if t, ok := simpleTypes[word.text]; ok {
 		return t
 	}
-	if otherTypes[word.text] {
+	if otherTypes[word.text] || isByteType(word.text) {
 		refuse(word.start, "unsupported type", word.text)
 	}
 	bits, err := strconv.ParseUint(word.text[1:], 10, 24)

@@ -6,8 +6,8 @@ import (
 )
 
 // Print returns one module with funcs and the globals, callees and declarations that they use,
-// as an LLVM release spells it; 0 means the newest. Flags and attributes that the release lacks are
-// left out. The module has no triple and no data layout: llc's flags supply them.
+// as an LLVM release spells it; 0 means LLVM 22, whose spelling 23 and 24 read too. Flags and attributes
+// that the release lacks are left out. The module has no triple and no data layout: llc's flags supply them.
 //
 // Where symbols share a name, the first keeps it and the others get a suffix.
 func Print(release int, funcs ...*Func) []byte {
@@ -20,7 +20,7 @@ func Print(release int, funcs ...*Func) []byte {
 
 // PrintCases is Print with each function's inputs before it, as comments that Parse reads back.
 func PrintCases(release int, cases ...Case) []byte {
-	p := printer{release: cmp.Or(release, NewestRelease)}
+	p := printer{release: cmp.Or(release, defaultRelease)}
 	p.typed = p.release < opaquePointersSince
 	u := uses{funcs: make([]*Func, len(cases))}
 	for i, c := range cases {

@@ -23,7 +23,7 @@ func (p *printer) typedValues(values []*Value) {
 func (p *printer) value(v *Value) {
 	switch v.Op {
 	case OpConst:
-		p.buf = appendScalar(p.buf, v.Type, v.Bits)
+		p.scalar(v.Type, v.Bits)
 	case OpUndef, OpPoison, OpZero:
 		p.text(v.Op.String())
 	case OpSplat:
@@ -106,6 +106,25 @@ func allZero(values []*Value) bool {
 	return !slices.ContainsFunc(values, func(v *Value) bool { return !v.isZero() })
 }
 
+func (p *printer) scalar(t Type, bits Uint128) {
+	if t.IsFloat() && p.release >= floatBitsSince && !hasShortDecimal(t, bits.Lo) {
+		p.buf = appendHex(append(p.buf, "f0x"...), bits.Lo, t.LaneBits()/4)
+		return
+	}
+	p.buf = appendScalar(p.buf, t, bits)
+}
+
+// hasShortDecimal reports whether appendScalar spells a float in decimal.
+func hasShortDecimal(t Type, bits uint64) bool {
+	return t == Double && isShortDecimal(bits) || t == Float && isShortDecimal(widenFloat(uint32(bits)))
+}
+
+func isShortDecimal(double uint64) bool {
+	x := math.Float64frombits(double)
+	return math.Abs(x) <= 1e6 && x*16 == math.Trunc(x*16)
+}
+
+// appendScalar uses the spellings that all releases read.
 func appendScalar(buf []byte, t Type, bits Uint128) []byte {
 	switch t.kind {
 	case PtrKind:
@@ -141,7 +160,7 @@ func appendInteger(buf []byte, bits Uint128, width int) []byte {
 func appendDouble(buf []byte, bits uint64) []byte {
 	x := math.Float64frombits(bits)
 	switch {
-	case math.Abs(x) > 1e6 || x*16 != math.Trunc(x*16):
+	case !isShortDecimal(bits):
 		return appendHex(append(buf, "0x"...), bits, 16)
 	case x == math.Trunc(x):
 		return strconv.AppendFloat(buf, x, 'f', 1, 64)

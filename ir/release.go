@@ -8,7 +8,11 @@ const (
 	stepVectorSince     = 20 // before that it is "experimental"
 	alignAttributeSince = 22 // masked operations took their alignment as an operand
 	bareLifetimeSince   = 22 // lifetime markers took a size
+	floatBitsSince      = 23 // f0x, in place of 0xH, 0xR and the bits of a double
 )
+
+// defaultRelease is the one whose spelling most of the later releases read as well.
+const defaultRelease = 22
 
 // olderAttributes gives what comes nearest to a function attribute in the releases that lack it.
 var olderAttributes = map[string]struct {
