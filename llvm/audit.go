@@ -3,6 +3,7 @@ package llvm
 import (
 	"context"
 
+	"github.com/memfuzz/memfuzz/internal/passname"
 	"github.com/memfuzz/memfuzz/mir"
 )
 
@@ -14,7 +15,19 @@ const afterSelection = "finalize-isel"
 func (b *batch) auditSelection(ctx context.Context, jobs []*job, sources preparedSources) error {
 	// Any other failure outranks what the audit can find.
 	jobs = filter(jobs, func(j *job) bool { return j.verdict.Failure == nil })
-	return b.eachListing(ctx, jobs, afterSelection, sources, func(j *job, listing *mir.Listing, source *preparedSource) {
+	if len(jobs) == 0 {
+		return nil
+	}
+	passes, err := b.tools.pipeline(ctx, b.target.ABIFlags())
+	if err != nil {
+		return err
+	}
+	stage, found := passname.Find(passes, afterSelection)
+	if !found {
+		b.leaveStageOut(jobs, afterSelection)
+		return nil
+	}
+	return b.eachListing(ctx, jobs, stage, sources, func(j *job, listing *mir.Listing, source *preparedSource) {
 		selected, err := listing.Selection(source.fn, b.target.Layout)
 		if err != nil {
 			j.leaveUnchecked(afterSelection, "a memory operand cannot be read")

@@ -5,32 +5,43 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/memfuzz/memfuzz/internal/proc"
+	"github.com/memfuzz/memfuzz/internal/passname"
 	"github.com/memfuzz/memfuzz/mir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
-// genericStage matches the passes after which generic machine IR is judged, as -debug-pass=Arguments lists them.
-var genericStage = regexp.MustCompile(` -(irtranslator|[\w-]*prelegalizer-combiner|loadstore-opt|legalizer)\b`)
+// genericStage matches the canonical names of the passes after which generic machine IR is judged.
+var genericStage = regexp.MustCompile(`^(irtranslator|\w*prelegalizercombiner|loadstoreopt|legalizer)$`)
 
-// genericStages returns those of the stages that the pipeline has, in order. It must be asked,
-// because llc takes -stop-after for a pass that does not run, and then does not stop.
-func (b *batch) genericStages(ctx context.Context) ([]string, error) {
-	flags := append(b.Flags(), "-debug-pass=Arguments")
-	arguments, err := cached(b.tools.llc, nil, flags, func() ([]byte, error) {
-		_, result, err := b.tools.runLLC(ctx, b.tools.llc, nil, flags, proc.Command{Patience: setupPatience})
-		if err != nil {
-			return nil, err
-		}
-		return result.Stderr, failure(b.tools.llc, result)
-	})
+// genericStages returns those of the stages that the pipeline has, in order and in llc's spelling.
+func (c *Compiler) genericStages(ctx context.Context) ([]string, error) {
+	if !c.target.GlobalISel() {
+		return nil, nil
+	}
+	passes, err := c.tools.pipeline(ctx, c.Flags())
 	var stages []string
-	for _, match := range genericStage.FindAllSubmatch(arguments, -1) {
-		if stage := string(match[1]); !slices.Contains(stages, stage) {
-			stages = append(stages, stage)
+	for _, pass := range passes {
+		if genericStage.MatchString(passname.Canonical(pass)) && !slices.Contains(stages, pass) {
+			stages = append(stages, pass)
 		}
 	}
 	return stages, err
+}
+
+// Stages returns the passes after which machine IR is checked, as a verdict's Unchecked names them.
+func (c *Compiler) Stages(ctx context.Context) ([]string, error) {
+	stages, err := c.genericStages(ctx)
+	for i, stage := range stages {
+		stages[i] = passname.InSignature(stage)
+	}
+	return append(stages, afterSelection), err
+}
+
+func (b *batch) leaveStageOut(jobs []*job, stage string) {
+	b.tools.notifyMissing("pass "+stage+" in its pipeline", "the machine IR after it is not checked")
+	for _, j := range jobs {
+		j.leaveUnchecked(stage, "llc has no such pass")
+	}
 }
 
 // checkStages interprets GlobalISel's generic machine IR after each stage, and blames the first that
@@ -42,6 +53,11 @@ func (b *batch) checkStages(ctx context.Context, jobs []*job, sources preparedSo
 	stages, err := b.genericStages(ctx)
 	if err != nil {
 		return err
+	}
+	for _, essential := range []string{"irtranslator", "legalizer"} {
+		if _, found := passname.Find(stages, essential); !found {
+			b.leaveStageOut(jobs, essential)
+		}
 	}
 	for _, stage := range stages {
 		err := b.eachListing(ctx, jobs, stage, sources, func(j *job, listing *mir.Listing, source *preparedSource) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/memfuzz/memfuzz/internal/passname"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/mir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -45,7 +46,7 @@ func (b *batch) checkMachineIR(ctx context.Context, jobs []*job) error {
 
 // leaveUnchecked counts a skip of the check after one stage. The job's other checks stand.
 func (j *job) leaveUnchecked(stage, reason string) {
-	j.verdict.Unchecked = append(j.verdict.Unchecked, "MIR after "+stage+": "+reason)
+	j.verdict.Unchecked = append(j.verdict.Unchecked, "MIR after "+passname.InSignature(stage)+": "+reason)
 }
 
 // eachListing stops llc after a stage, and calls check for each job whose machine IR can be held to a source.
@@ -57,7 +58,13 @@ func (b *batch) eachListing(ctx context.Context, jobs []*job, stage string, sour
 	if err != nil {
 		return err
 	}
-	b.prepareSources(jobs, file, sources)
+	// A function that llc cannot print, or that memfuzz cannot read, must not cost the others their checks.
+	readable := len(file.Listings) > 0 && b.prepareSources(jobs, file, sources)
+	if !readable && len(jobs) > 1 {
+		return inHalves(ctx, jobs, func(ctx context.Context, half []*job) error {
+			return b.eachListing(ctx, half, stage, sources, check)
+		})
+	}
 	listings := map[string]*mir.Listing{}
 	for _, listing := range file.Listings {
 		listings[listing.Name] = listing
@@ -66,6 +73,8 @@ func (b *batch) eachListing(ctx context.Context, jobs []*job, stage string, sour
 		switch listing, source := listings[j.fn.Name], sources[j]; {
 		case listing == nil:
 			j.leaveUnchecked(stage, "llc does not print it")
+		case !readable:
+			j.leaveUnchecked(stage, "memfuzz cannot read the IR that llc prints")
 		case source.reference == nil:
 			j.leaveUnchecked(stage, source.unusable)
 		default:
@@ -97,20 +106,24 @@ func (b *batch) printAfter(ctx context.Context, jobs []*job, stage string) (*mir
 // targetFence matches the calls that atomic expansion makes of fences. To one thread, any fence is as good.
 var targetFence = regexp.MustCompile(`(?m)^ *call void @llvm\.(arm\.dmb|ppc\.(sync|lwsync|cfence))\b.*`)
 
-func (b *batch) prepareSources(jobs []*job, file *mir.File, sources preparedSources) {
+// prepareSources returns false, and prepares nothing, if the file's IR cannot be read.
+func (b *batch) prepareSources(jobs []*job, file *mir.File, sources preparedSources) (readable bool) {
 	jobs = filter(jobs, func(j *job) bool { return sources[j] == nil })
-	if len(jobs) == 0 || len(file.Listings) == 0 {
-		return
+	if len(jobs) == 0 {
+		return true
+	}
+	module, err := ir.Parse("module", targetFence.ReplaceAll([]byte(file.IR), []byte("fence seq_cst")))
+	if err != nil {
+		return false
 	}
 	funcs := map[string]*ir.Func{}
-	if module, err := ir.Parse("module", targetFence.ReplaceAll([]byte(file.IR), []byte("fence seq_cst"))); err == nil {
-		for _, c := range module.Cases {
-			funcs[c.Func.Name] = c.Func
-		}
+	for _, c := range module.Cases {
+		funcs[c.Func.Name] = c.Func
 	}
 	for _, j := range jobs {
 		sources[j] = b.prepareSource(j, funcs[j.fn.Name])
 	}
+	return true
 }
 
 func (b *batch) prepareSource(j *job, fn *ir.Func) *preparedSource {
