@@ -2,6 +2,7 @@ package ir
 
 // Op says what a Value is or does. The comments give its Args. Intrinsics are
 // operations like any other: the printer supplies their names and declarations.
+// The order of the values means nothing; the methods say what kind of operation each is.
 type Op uint8
 
 // Parameters and constants belong to no block.
@@ -121,108 +122,223 @@ const (
 	OpSwitch      // value, constant cases...; Targets are the default, then one for each case
 	OpUnreachable // none
 
-	numOps
+	// New operations go here, whatever their class: the values above are released.
 )
 
-var opNames = [numOps]string{
-	"invalid", "param", "const", "undef", "poison", "zeroinitializer", "splat", "aggregate", "global",
-	"add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor",
-	"smin", "smax", "umin", "umax", "uadd.sat", "usub.sat", "sadd.sat", "ssub.sat",
-	"icmp", "fshl", "fshr", "bswap", "bitreverse", "ctpop", "abs", "ctlz", "cttz",
-	"fadd", "fsub", "fmul", "fdiv", "maxnum", "minnum", "maximum", "minimum", "copysign", "fcmp", "fneg", "fabs",
-	"trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "ptrtoint", "inttoptr", "bitcast",
-	"select", "freeze", "extractelement", "insertelement", "shufflevector", "extractvalue", "insertvalue",
-	"getelementptr", "ptrmask", "vscale", "stepvector", "phi",
-	"alloca", "load", "store", "atomicrmw", "cmpxchg", "fence", "memcpy", "memmove", "memset", "lifetime.start", "lifetime.end",
-	"masked.load", "masked.store", "masked.gather", "masked.scatter", "masked.expandload", "masked.compressstore",
-	"vp.load", "vp.store", "vp.gather", "vp.scatter", "experimental.vp.strided.load", "experimental.vp.strided.store",
-	"assume", "call", "ret", "br", "switch", "unreachable",
+// opTable says what each Op is. It has a row for every byte, so a lookup needs no bounds check.
+var opTable = [256]opInfo{
+	OpInvalid:   {name: "invalid"},
+	OpParam:     {name: "param"},
+	OpConst:     {name: "const", class: constantOp},
+	OpUndef:     {name: "undef", class: constantOp},
+	OpPoison:    {name: "poison", class: constantOp},
+	OpZero:      {name: "zeroinitializer", class: constantOp},
+	OpSplat:     {name: "splat", class: constantOp},
+	OpAggregate: {name: "aggregate", class: constantOp},
+	OpGlobal:    {name: "global", class: constantOp},
+
+	OpAdd:  {name: "add", class: integerOp, operands: twoAlike, flags: NUW | NSW, traits: reducible},
+	OpSub:  {name: "sub", class: integerOp, operands: twoAlike, flags: NUW | NSW},
+	OpMul:  {name: "mul", class: integerOp, operands: twoAlike, flags: NUW | NSW, traits: reducible},
+	OpUDiv: {name: "udiv", class: integerOp, operands: twoAlike, flags: Exact, traits: isDivision},
+	OpSDiv: {name: "sdiv", class: integerOp, operands: twoAlike, flags: Exact, traits: isDivision},
+	OpURem: {name: "urem", class: integerOp, operands: twoAlike, traits: isDivision},
+	OpSRem: {name: "srem", class: integerOp, operands: twoAlike, traits: isDivision},
+	OpShl:  {name: "shl", class: integerOp, operands: twoAlike, flags: NUW | NSW, traits: isShift},
+	OpLShr: {name: "lshr", class: integerOp, operands: twoAlike, flags: Exact, traits: isShift},
+	OpAShr: {name: "ashr", class: integerOp, operands: twoAlike, flags: Exact, traits: isShift},
+	OpAnd:  {name: "and", class: integerOp, operands: twoAlike, traits: reducible},
+	OpOr: {
+		name: "or", class: integerOp, operands: twoAlike, later: flagsSince{18, Disjoint}, traits: reducible,
+	},
+	OpXor:  {name: "xor", class: integerOp, operands: twoAlike, traits: reducible},
+	OpICmp: {name: "icmp", class: integerOp, operands: twoCompared, later: flagsSince{20, SameSign}},
+
+	OpUAddSat:    {name: "uadd.sat", class: integerOp, operands: twoAlike, intrinsic: true, suffixes: byResult},
+	OpUSubSat:    {name: "usub.sat", class: integerOp, operands: twoAlike, intrinsic: true, suffixes: byResult},
+	OpSAddSat:    {name: "sadd.sat", class: integerOp, operands: twoAlike, intrinsic: true, suffixes: byResult},
+	OpSSubSat:    {name: "ssub.sat", class: integerOp, operands: twoAlike, intrinsic: true, suffixes: byResult},
+	OpFShl:       {name: "fshl", class: integerOp, operands: threeAlike, intrinsic: true, suffixes: byResult},
+	OpFShr:       {name: "fshr", class: integerOp, operands: threeAlike, intrinsic: true, suffixes: byResult},
+	OpBSwap:      {name: "bswap", class: integerOp, operands: oneAlike, intrinsic: true, suffixes: byResult},
+	OpBitReverse: {name: "bitreverse", class: integerOp, operands: oneAlike, intrinsic: true, suffixes: byResult},
+	OpCtPop:      {name: "ctpop", class: integerOp, operands: oneAlike, intrinsic: true, suffixes: byResult},
+	OpAbs:        {name: "abs", class: integerOp, operands: oneAndFlag, intrinsic: true, suffixes: byResult},
+	OpCtLz:       {name: "ctlz", class: integerOp, operands: oneAndFlag, intrinsic: true, suffixes: byResult},
+	OpCtTz:       {name: "cttz", class: integerOp, operands: oneAndFlag, intrinsic: true, suffixes: byResult},
+
+	OpSMin: {
+		name: "smin", class: integerOp, operands: twoAlike,
+		intrinsic: true, suffixes: byResult, traits: reducible,
+	},
+	OpSMax: {
+		name: "smax", class: integerOp, operands: twoAlike,
+		intrinsic: true, suffixes: byResult, traits: reducible,
+	},
+	OpUMin: {
+		name: "umin", class: integerOp, operands: twoAlike,
+		intrinsic: true, suffixes: byResult, traits: reducible,
+	},
+	OpUMax: {
+		name: "umax", class: integerOp, operands: twoAlike,
+		intrinsic: true, suffixes: byResult, traits: reducible,
+	},
+
+	OpFAdd:     {name: "fadd", class: floatOp, operands: twoAlike},
+	OpFSub:     {name: "fsub", class: floatOp, operands: twoAlike},
+	OpFMul:     {name: "fmul", class: floatOp, operands: twoAlike},
+	OpFDiv:     {name: "fdiv", class: floatOp, operands: twoAlike},
+	OpFCmp:     {name: "fcmp", class: floatOp, operands: twoCompared},
+	OpFNeg:     {name: "fneg", class: floatOp, operands: oneAlike},
+	OpMaxNum:   {name: "maxnum", class: floatOp, operands: twoAlike, intrinsic: true, suffixes: byResult},
+	OpMinNum:   {name: "minnum", class: floatOp, operands: twoAlike, intrinsic: true, suffixes: byResult},
+	OpMaximum:  {name: "maximum", class: floatOp, operands: twoAlike, intrinsic: true, suffixes: byResult},
+	OpMinimum:  {name: "minimum", class: floatOp, operands: twoAlike, intrinsic: true, suffixes: byResult},
+	OpCopySign: {name: "copysign", class: floatOp, operands: twoAlike, intrinsic: true, suffixes: byResult},
+	OpFAbs:     {name: "fabs", class: floatOp, operands: oneAlike, intrinsic: true, suffixes: byResult},
+
+	OpTrunc:   {name: "trunc", class: castOp, operands: oneValue, later: flagsSince{19, NUW | NSW}},
+	OpZExt:    {name: "zext", class: castOp, operands: oneValue, later: flagsSince{18, NonNeg}},
+	OpSExt:    {name: "sext", class: castOp, operands: oneValue},
+	OpFPTrunc: {name: "fptrunc", class: castOp, operands: oneValue, traits: fromFloat | toFloat},
+	OpFPExt:   {name: "fpext", class: castOp, operands: oneValue, traits: fromFloat | toFloat},
+	OpFPToUI:  {name: "fptoui", class: castOp, operands: oneValue, traits: fromFloat},
+	OpFPToSI:  {name: "fptosi", class: castOp, operands: oneValue, traits: fromFloat},
+	OpUIToFP: {
+		name: "uitofp", class: castOp, operands: oneValue, later: flagsSince{19, NonNeg}, traits: toFloat,
+	},
+	OpSIToFP:   {name: "sitofp", class: castOp, operands: oneValue, traits: toFloat},
+	OpPtrToInt: {name: "ptrtoint", class: castOp, operands: oneValue},
+	OpIntToPtr: {name: "inttoptr", class: castOp, operands: oneValue},
+	OpBitcast:  {name: "bitcast", class: castOp, operands: oneValue},
+
+	OpSelect:         {name: "select", class: dataOp, operands: roles{conditionArg, alikeArg, alikeArg}},
+	OpFreeze:         {name: "freeze", class: dataOp, operands: oneAlike},
+	OpExtractElement: {name: "extractelement", class: dataOp, operands: roles{valueArg, indexArg}},
+	OpInsertElement:  {name: "insertelement", class: dataOp, operands: roles{alikeArg, valueArg, indexArg}},
+	OpShuffleVector:  {name: "shufflevector", class: dataOp, operands: roles{valueArg, valueArg, indexArg}},
+	OpExtractValue:   {name: "extractvalue", class: dataOp, operands: roles{valueArg, indexArg}, last: oneOrMore},
+	OpInsertValue: {
+		name: "insertvalue", class: dataOp, operands: roles{alikeArg, valueArg, indexArg}, last: oneOrMore,
+	},
+	OpGEP: {
+		name: "getelementptr", class: dataOp, operands: roles{valueArg, indexArg}, last: anyNumber,
+		flags: InBounds, later: flagsSince{19, NUW | NSW},
+	},
+	OpPtrMask: {
+		name: "ptrmask", class: dataOp, operands: roles{alikeArg, valueArg},
+		intrinsic: true, suffixes: roles{alikeArg, valueArg},
+	},
+	OpVScale:     {name: "vscale", class: dataOp, intrinsic: true, suffixes: byResult},
+	OpStepVector: {name: "stepvector", class: dataOp, intrinsic: true, suffixes: byResult},
+
+	OpLoad: {
+		name: "load", class: accessOp, operands: roles{pointerArg},
+		flags: Volatile | SingleThread | NonTemporal | Invariant, traits: isLoad,
+	},
+	OpStore: {
+		name: "store", class: accessOp, operands: roles{storedArg, pointerArg},
+		flags: Volatile | SingleThread | NonTemporal, traits: isStore,
+	},
+	OpAtomicRMW: {
+		name: "atomicrmw", class: accessOp, operands: roles{pointerArg, valueArg},
+		flags: Volatile | SingleThread,
+	},
+	OpCmpXchg: {
+		name: "cmpxchg", class: accessOp, operands: roles{pointerArg, valueArg, valueArg},
+		flags: Volatile | SingleThread | Weak,
+	},
+	OpFence: {name: "fence", class: accessOp, flags: SingleThread},
+
+	OpMemCpy: {
+		name: "memcpy", class: bulkOp, operands: roles{pointerArg, sourceArg, lengthArg},
+		intrinsic: true, suffixes: roles{pointerArg, sourceArg, lengthArg}, flags: Volatile | Inline,
+	},
+	OpMemMove: {
+		name: "memmove", class: bulkOp, operands: roles{pointerArg, sourceArg, lengthArg},
+		intrinsic: true, suffixes: roles{pointerArg, sourceArg, lengthArg}, flags: Volatile,
+	},
+	OpMemSet: {
+		name: "memset", class: bulkOp, operands: roles{pointerArg, valueArg, lengthArg},
+		intrinsic: true, suffixes: roles{pointerArg, lengthArg}, flags: Volatile | Inline,
+	},
+
+	OpMaskedLoad: {
+		name: "masked.load", class: maskedOp, operands: roles{pointerArg, maskArg, alikeArg},
+		intrinsic: true, suffixes: roles{resultValue, pointerArg}, flags: NonTemporal | Invariant,
+		traits: isLoad | hadAlignOperand,
+	},
+	OpMaskedStore: {
+		name: "masked.store", class: maskedOp, operands: roles{storedArg, pointerArg, maskArg},
+		intrinsic: true, suffixes: roles{storedArg, pointerArg}, flags: NonTemporal,
+		traits: isStore | hadAlignOperand,
+	},
+	OpGather: {
+		name: "masked.gather", class: maskedOp, operands: roles{pointerArg, maskArg, alikeArg},
+		intrinsic: true, suffixes: roles{resultValue, pointerArg}, flags: NonTemporal | Invariant,
+		traits: isLoad | hadAlignOperand,
+	},
+	OpScatter: {
+		name: "masked.scatter", class: maskedOp, operands: roles{storedArg, pointerArg, maskArg},
+		intrinsic: true, suffixes: roles{storedArg, pointerArg}, flags: NonTemporal,
+		traits: isStore | hadAlignOperand,
+	},
+	OpExpandLoad: {
+		name: "masked.expandload", class: maskedOp, operands: roles{pointerArg, maskArg, alikeArg},
+		intrinsic: true, suffixes: roles{resultValue}, flags: NonTemporal | Invariant, traits: isLoad,
+	},
+	OpCompressStore: {
+		name: "masked.compressstore", class: maskedOp, operands: roles{storedArg, pointerArg, maskArg},
+		intrinsic: true, suffixes: roles{storedArg}, flags: NonTemporal, traits: isStore,
+	},
+	OpVPLoad: {
+		name: "vp.load", class: maskedOp, operands: roles{pointerArg, maskArg, lengthArg},
+		intrinsic: true, suffixes: roles{resultValue, pointerArg}, flags: NonTemporal | Invariant,
+		traits: isLoad | isVP, since: 15, withoutLength: OpMaskedLoad,
+	},
+	OpVPStore: {
+		name: "vp.store", class: maskedOp, operands: roles{storedArg, pointerArg, maskArg, lengthArg},
+		intrinsic: true, suffixes: roles{storedArg, pointerArg}, flags: NonTemporal, traits: isStore | isVP,
+		since: 15, withoutLength: OpMaskedStore,
+	},
+	OpVPGather: {
+		name: "vp.gather", class: maskedOp, operands: roles{pointerArg, maskArg, lengthArg},
+		intrinsic: true, suffixes: roles{resultValue, pointerArg}, flags: NonTemporal | Invariant,
+		traits: isLoad | isVP, since: 15, withoutLength: OpGather,
+	},
+	OpVPScatter: {
+		name: "vp.scatter", class: maskedOp, operands: roles{storedArg, pointerArg, maskArg, lengthArg},
+		intrinsic: true, suffixes: roles{storedArg, pointerArg}, flags: NonTemporal, traits: isStore | isVP,
+		since: 15, withoutLength: OpScatter,
+	},
+	OpStridedLoad: {
+		name: "experimental.vp.strided.load", class: maskedOp,
+		operands:  roles{pointerArg, strideArg, maskArg, lengthArg},
+		intrinsic: true, suffixes: roles{resultValue, pointerArg, strideArg}, flags: NonTemporal | Invariant,
+		traits: isLoad | isVP, since: 16,
+	},
+	OpStridedStore: {
+		name: "experimental.vp.strided.store", class: maskedOp,
+		operands:  roles{storedArg, pointerArg, strideArg, maskArg, lengthArg},
+		intrinsic: true, suffixes: roles{storedArg, pointerArg, strideArg}, flags: NonTemporal,
+		traits: isStore | isVP, since: 16,
+	},
+
+	OpPhi:    {name: "phi", class: otherOp, operands: oneAlike, last: oneOrMore},
+	OpAlloca: {name: "alloca", class: otherOp, operands: roles{lengthArg}, last: optional},
+	OpCall:   {name: "call", class: otherOp, operands: oneValue, last: anyNumber},
+	OpAssume: {name: "assume", class: otherOp, operands: roles{conditionArg}, intrinsic: true},
+	OpLifetimeStart: {
+		name: "lifetime.start", class: otherOp, operands: roles{pointerArg},
+		intrinsic: true, suffixes: roles{pointerArg},
+	},
+	OpLifetimeEnd: {
+		name: "lifetime.end", class: otherOp, operands: roles{pointerArg},
+		intrinsic: true, suffixes: roles{pointerArg},
+	},
+
+	OpRet:         {name: "ret", class: terminatorOp, operands: oneValue, last: optional},
+	OpBr:          {name: "br", class: terminatorOp, operands: roles{conditionArg}, last: optional},
+	OpSwitch:      {name: "switch", class: terminatorOp, operands: roles{conditionArg, valueArg}, last: anyNumber},
+	OpUnreachable: {name: "unreachable", class: terminatorOp},
 }
-
-// String returns the instruction's keyword, or the intrinsic's name without "llvm." and type suffixes.
-func (op Op) String() string { return opNames[op] }
-
-// IsConstant reports whether op is a kind of constant.
-func (op Op) IsConstant() bool { return op >= OpConst && op <= OpGlobal }
-
-// IsCast reports whether op converts one operand to another type.
-func (op Op) IsCast() bool { return op >= OpTrunc && op <= OpBitcast }
-
-// IsPure reports whether op is an instruction that only computes a value from its operands.
-func (op Op) IsPure() bool { return op >= OpAdd && op <= OpStepVector }
-
-// IsMasked reports whether op accesses only some lanes of a vector: a masked or VP operation.
-func (op Op) IsMasked() bool { return op >= OpMaskedLoad && op <= OpStridedStore }
-
-// IsVP reports whether op is a masked operation that also takes an explicit vector length.
-func (op Op) IsVP() bool { return op >= OpVPLoad && op <= OpStridedStore }
-
-// IsStore reports whether op writes its first operand to memory: a plain, masked or VP store, or a scatter.
-func (op Op) IsStore() bool { return op == OpStore || op.IsMasked() && (op-OpMaskedLoad)%2 == 1 }
-
-// IsLoad reports whether op is a plain, masked or VP load, or a gather.
-func (op Op) IsLoad() bool { return op == OpLoad || op.IsMasked() && !op.IsStore() }
-
-// IsTerminator reports whether op ends a block.
-func (op Op) IsTerminator() bool { return op >= OpRet }
-
-// Pred is the predicate of a comparison.
-type Pred uint8
-
-// The floating-point predicates are bit sets: 1 equal, 2 greater, 4 less, 8 unordered.
-// The integer ones follow.
-const (
-	FFalse Pred = iota
-	FOEQ
-	FOGT
-	FOGE
-	FOLT
-	FOLE
-	FONE
-	FORD
-	FUNO
-	FUEQ
-	FUGT
-	FUGE
-	FULT
-	FULE
-	FUNE
-	FTrue
-	EQ
-	NE
-	UGT
-	UGE
-	ULT
-	ULE
-	SGT
-	SGE
-	SLT
-	SLE
-)
-
-var predNames = [...]string{
-	"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true",
-	"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle",
-}
-
-func (p Pred) String() string { return predNames[p] }
-
-// Flags are an instruction's one-bit properties.
-type Flags uint16
-
-// The flags up to SameSign make the result poison when their promise is broken.
-const (
-	NUW Flags = 1 << iota
-	NSW       // on getelementptr: nusw
-	Exact
-	Disjoint
-	NonNeg
-	InBounds
-	SameSign
-	Volatile
-	Weak
-	SingleThread // syncscope("singlethread")
-	NonTemporal  // !nontemporal
-	Invariant    // !invariant.load
-	Inline       // a memcpy or memset that must not become a library call
-)

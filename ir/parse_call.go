@@ -108,7 +108,7 @@ func (v *Value) absorbOperands(aligns []int) (ok bool) {
 	count, _ := v.Op.operandCounts()
 	hasExtra := len(v.Args) == count+1
 	switch {
-	case v.Op >= OpMemCpy && v.Op <= OpMemSet:
+	case v.Op.IsBulk():
 		if !hasExtra || v.Args[count].Op != OpConst {
 			return false
 		}
@@ -118,8 +118,8 @@ func (v *Value) absorbOperands(aligns []int) (ok bool) {
 		v.Args, v.Align, v.SourceAlign = v.Args[:count], aligns[0], aligns[1]
 	case hasExtra && (v.Op == OpLifetimeStart || v.Op == OpLifetimeEnd):
 		v.Args = v.Args[1:]
-	case hasExtra && v.Op.takesAlignOperand():
-		i := v.Op.pointerIndex() + 1
+	case hasExtra && v.Op.has(hadAlignOperand):
+		i := v.Op.indexOf(pointerArg) + 1
 		align := v.Args[i]
 		v.Args, v.Align = slices.Delete(v.Args, i, i+1), int(align.Bits.Lo)
 		if v.Align == 0 { // that of a lane; no target needs more than its size
@@ -127,7 +127,7 @@ func (v *Value) absorbOperands(aligns []int) (ok bool) {
 		}
 		return align.Op == OpConst
 	case v.Op.IsMasked() && len(v.Args) == count:
-		v.Align = aligns[v.Op.pointerIndex()]
+		v.Align = aligns[v.Op.indexOf(pointerArg)]
 	}
 	return len(v.Args) == count
 }

@@ -10,10 +10,10 @@ import (
 var opcodes, intrinsics = func() (opcodes, intrinsics map[string]Op) {
 	opcodes = map[string]Op{"tail": OpCall, "musttail": OpCall, "notail": OpCall}
 	intrinsics = map[string]Op{"experimental.stepvector": OpStepVector, "memcpy.inline": OpMemCpy, "memset.inline": OpMemSet}
-	for op := OpAdd; op < numOps; op++ {
-		if op.isIntrinsic() {
+	for i := range opTable {
+		if op := Op(i); op.isIntrinsic() {
 			intrinsics[op.String()] = op
-		} else {
+		} else if op.isInstruction() {
 			opcodes[op.String()] = op
 		}
 	}
@@ -129,7 +129,7 @@ func (p *parser) computation(v *Value) {
 		p.operands(v, 1)
 		p.expect("to")
 		v.Type = p.typ()
-	case v.Op <= OpFCmp:
+	case v.Op.IsBinary(), v.Op.isComparison():
 		p.operands(v, 1)
 		p.expect(",")
 		v.Args = append(v.Args, p.value(v.Args[0].Type))
@@ -214,7 +214,7 @@ func (p *parser) alloca(v *Value) {
 }
 
 func (p *parser) access(v *Value) {
-	isAtomic := v.Op > OpStore
+	isAtomic := !v.Op.IsLoad() && !v.Op.IsStore()
 	if !isAtomic && p.accept("atomic") {
 		isAtomic = true
 		p.flagsAndPredicate(v)

@@ -1,6 +1,9 @@
 package ir
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // rewriter expresses common intrinsics that have no Op by operations that do.
 type rewriter struct{ *parser }
@@ -27,7 +30,7 @@ func rewriteOf(name string) rewrite {
 		return ofTwoIntegers(rewriter.activeLanes)
 	}
 	if word, ok := strings.CutPrefix(name, "vector.reduce."); ok {
-		if op := max(opcodes[word], intrinsics[word]); op == OpAdd || op == OpMul || op >= OpAnd && op <= OpUMax {
+		if op := cmp.Or(opcodes[word], intrinsics[word]); op.has(reducible) {
 			return func(r rewriter, args []*Value, _ Type) *Value { return r.reduce(op, args) }
 		}
 	}

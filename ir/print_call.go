@@ -53,7 +53,7 @@ func (p *printer) intrinsicOperands(v *Value) {
 		p.operands = append(p.operands, operand{value: arg})
 	}
 	switch {
-	case v.Op >= OpMemCpy && v.Op <= OpMemSet:
+	case v.Op.IsBulk():
 		p.operands[0].align, p.operands[1].align = v.Align, v.SourceAlign
 		p.operands = append(p.operands, operand{value: boolConstants[v.Has(Volatile)]})
 	case (v.Op == OpLifetimeStart || v.Op == OpLifetimeEnd) && p.release < bareLifetimeSince:
@@ -63,9 +63,9 @@ func (p *printer) intrinsicOperands(v *Value) {
 		if v.Op != OpMaskedLoad && v.Op != OpMaskedStore && v.Op != OpVPLoad && v.Op != OpVPStore {
 			pointee = pointee.Lane()
 		}
-		i := v.Op.pointerIndex()
+		i := v.Op.indexOf(pointerArg)
 		p.operands[i] = p.pointerTo(v.Pointer(), pointee)
-		if v.Op.takesAlignOperand() && p.release < alignAttributeSince {
+		if v.Op.has(hadAlignOperand) && p.release < alignAttributeSince {
 			p.operands = slices.Insert(p.operands, i+1, operand{value: ConstInt(I32, int64(max(1, v.Align)))})
 		} else {
 			p.operands[i].align = v.Align
@@ -73,37 +73,16 @@ func (p *printer) intrinsicOperands(v *Value) {
 	}
 }
 
-// pointerIndex returns which operand of a memory operation is its address.
-func (op Op) pointerIndex() int {
-	if op.IsStore() {
-		return 1
-	}
-	return 0
-}
-
 // overloads writes the type suffixes of an intrinsic's name.
 func (p *printer) overloads(v *Value) {
-	switch v.Op {
-	case OpAssume:
-	case OpMemCpy, OpMemMove, OpPtrMask, OpLifetimeStart, OpLifetimeEnd:
-		for _, arg := range v.Args {
-			p.suffix(arg.Type, Void)
-		}
-	case OpMemSet:
-		p.suffix(v.Args[0].Type, Void)
-		p.suffix(v.Args[2].Type, Void)
-	case OpExpandLoad, OpCompressStore:
-		p.suffix(v.AccessType(), Void)
-	default:
-		if !v.Op.IsMasked() {
+	for _, r := range opTable[v.Op].suffixes {
+		switch i := v.Op.indexOf(r); {
+		case r == resultValue:
 			p.suffix(v.Type, Void)
-			return
-		}
-		i := v.Op.pointerIndex()
-		p.suffix(v.AccessType(), Void)
-		p.suffix(v.Args[i].Type, p.operands[i].pointee)
-		if v.Op == OpStridedLoad || v.Op == OpStridedStore {
-			p.suffix(v.Args[i+1].Type, Void)
+		case r == pointerArg && v.Op.IsMasked():
+			p.suffix(v.Args[i].Type, p.operands[i].pointee)
+		default:
+			p.suffix(v.Args[i].Type, Void)
 		}
 	}
 }

@@ -9,7 +9,7 @@ func (p *printer) instruction(v *Value) {
 	case v.Op == OpGEP || v.Op == OpAlloca:
 		p.address(v)
 		return
-	case v.Op >= OpLoad && v.Op <= OpFence:
+	case v.Op.is(accessOp):
 		p.access(v)
 	case v.Op.IsTerminator():
 		p.terminator(v)
@@ -63,13 +63,13 @@ func (p *printer) computation(v *Value) {
 		p.text(" to ")
 		p.typ(v.Type)
 	case v.Op == OpExtractValue || v.Op == OpInsertValue:
-		values := 1 + int(v.Op-OpExtractValue)
+		values := v.Op.indexOf(indexArg)
 		p.typedValues(v.Args[:values])
 		for _, index := range v.Args[values:] {
 			p.text(", ")
 			p.value(index)
 		}
-	case v.Op <= OpFCmp:
+	case v.Op.IsBinary(), v.Op.isComparison():
 		if v.Op == OpICmp || v.Op == OpFCmp {
 			p.words(v.Pred.String())
 		}
@@ -137,7 +137,7 @@ func (p *printer) access(v *Value) {
 	}
 	p.begin(v)
 	p.text(v.Op.String())
-	p.wordIf(v.Op <= OpStore && v.Ordering != NotAtomic, " atomic")
+	p.wordIf((v.Op.IsLoad() || v.Op.IsStore()) && v.Ordering != NotAtomic, " atomic")
 	p.wordIf(v.Has(Weak), " weak")
 	p.wordIf(v.Has(Volatile), " volatile")
 	p.wordIf(v.Op != OpFence, " ")

@@ -48,45 +48,14 @@ func (v *Value) since() int {
 		return v.RMW.Since()
 	case v.Ordering != NotAtomic && v.AccessType().IsVector():
 		return 22
-	case v.Op == OpStridedLoad || v.Op == OpStridedStore:
-		return 16
 	case v.Has(Inline) && v.Args[2].Op != OpConst:
 		return 19
-	case v.Op.IsVP(), v.Op == OpMemSet && v.Has(Inline):
+	case v.Op == OpMemSet && v.Has(Inline):
 		return 15
 	case v.Op == OpPtrMask && v.Type.IsVector():
 		return 18
 	}
-	return OldestRelease
-}
-
-// poisonFlags returns the flags that op can carry in a release, of those that make poison.
-func (op Op) poisonFlags(release int) Flags {
-	since := func(first int, flags Flags) Flags {
-		if release < first {
-			return 0
-		}
-		return flags
-	}
-	switch op {
-	case OpAdd, OpSub, OpMul, OpShl:
-		return NUW | NSW
-	case OpUDiv, OpSDiv, OpLShr, OpAShr:
-		return Exact
-	case OpOr:
-		return since(18, Disjoint)
-	case OpZExt:
-		return since(18, NonNeg)
-	case OpUIToFP:
-		return since(19, NonNeg)
-	case OpTrunc:
-		return since(19, NUW|NSW)
-	case OpGEP:
-		return InBounds | since(19, NUW|NSW)
-	case OpICmp:
-		return since(20, SameSign)
-	}
-	return 0
+	return max(OldestRelease, opTable[v.Op].since)
 }
 
 // flagWords spells the flags that make poison, in the order in which they are written.
@@ -97,12 +66,3 @@ var flagWords = [...]struct {
 	{InBounds, "inbounds"}, {NUW, "nuw"}, {NSW, "nsw"}, {Exact, "exact"},
 	{Disjoint, "disjoint"}, {NonNeg, "nneg"}, {SameSign, "samesign"},
 }
-
-// isIntrinsic reports whether op is written as a call.
-func (op Op) isIntrinsic() bool {
-	return op >= OpSMin && op <= OpSSubSat || op >= OpFShl && op <= OpCtTz || op >= OpMaxNum && op <= OpCopySign ||
-		op == OpFAbs || op >= OpPtrMask && op <= OpStepVector || op >= OpMemCpy && op <= OpAssume
-}
-
-// takesAlignOperand reports whether op is one of the intrinsics whose alignment used to be an operand.
-func (op Op) takesAlignOperand() bool { return op >= OpMaskedLoad && op <= OpScatter }

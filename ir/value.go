@@ -65,12 +65,12 @@ func (v *Value) Has(flags Flags) bool { return v.Flags&flags != 0 }
 
 // Pointer returns the address operand of a load, store or atomic update, masked or not,
 // the destination of a memory intrinsic, and nil for anything else.
-func (v *Value) Pointer() *Value {
-	switch {
-	case v.Op.IsStore():
-		return v.Args[1]
-	case v.Op.IsLoad(), v.Op == OpAtomicRMW, v.Op == OpCmpXchg, v.Op >= OpMemCpy && v.Op <= OpLifetimeEnd:
-		return v.Args[0]
+func (v *Value) Pointer() *Value { return v.operandFor(pointerArg) }
+
+// operandFor returns the operand that has the role, or nil.
+func (v *Value) operandFor(r role) *Value {
+	if i := v.Op.indexOf(r); i >= 0 {
+		return v.Args[i]
 	}
 	return nil
 }
@@ -89,12 +89,7 @@ func (v *Value) AccessType() Type {
 }
 
 // Mask returns the mask operand of a masked or VP operation.
-func (v *Value) Mask() *Value {
-	if v.Op.IsStore() && !v.Op.IsVP() {
-		return v.Args[len(v.Args)-1]
-	}
-	return v.Args[len(v.Args)-2]
-}
+func (v *Value) Mask() *Value { return v.operandFor(maskArg) }
 
 // Int64 returns an integer constant's value, sign-extended from its type.
 func (v *Value) Int64() int64 { return int64(v.Bits.SignExtend(v.Type.LaneBits()).Lo) }

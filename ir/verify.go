@@ -116,7 +116,7 @@ func (c *verifier) blocks() *fault {
 		for i, v := range b.Instrs {
 			cause := ""
 			switch {
-			case v.Op < OpAdd || v.Op >= numOps:
+			case !v.Op.isInstruction():
 				return &fault{c.f, nil, fmt.Sprintf("block %%%s holds a value that is no instruction", b.Name)}
 			case !c.define(v, n, i):
 				cause = "the instruction appears twice, or was made by another function"

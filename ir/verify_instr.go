@@ -5,64 +5,6 @@ import (
 	"slices"
 )
 
-// operandCounts returns the least and the most operands that op takes.
-func (op Op) operandCounts() (least, most int) {
-	const many = 1 << 30
-	switch op {
-	case OpVScale, OpStepVector, OpFence, OpUnreachable:
-		return 0, 0
-	case OpAlloca, OpRet, OpBr:
-		return 0, 1
-	case OpCall:
-		return 0, many
-	case OpGEP, OpPhi, OpSwitch:
-		return 1, many
-	case OpExtractValue:
-		return 2, many
-	case OpInsertValue:
-		return 3, many
-	case OpBSwap, OpBitReverse, OpCtPop, OpFNeg, OpFAbs, OpFreeze, OpLoad, OpLifetimeStart, OpLifetimeEnd, OpAssume:
-		return 1, 1
-	case OpFShl, OpFShr, OpSelect, OpInsertElement, OpShuffleVector, OpCmpXchg, OpMemCpy, OpMemMove, OpMemSet:
-		return 3, 3
-	case OpVPStore, OpVPScatter, OpStridedLoad:
-		return 4, 4
-	case OpStridedStore:
-		return 5, 5
-	}
-	switch {
-	case op.IsCast():
-		return 1, 1
-	case op.IsMasked():
-		return 3, 3
-	}
-	return 2, 2
-}
-
-func (op Op) allowedFlags() Flags {
-	switch {
-	case op == OpLoad:
-		return Volatile | SingleThread | NonTemporal | Invariant
-	case op == OpStore:
-		return Volatile | SingleThread | NonTemporal
-	case op == OpAtomicRMW:
-		return Volatile | SingleThread
-	case op == OpCmpXchg:
-		return Volatile | SingleThread | Weak
-	case op == OpFence:
-		return SingleThread
-	case op == OpMemCpy || op == OpMemSet:
-		return Volatile | Inline
-	case op == OpMemMove:
-		return Volatile
-	case op.IsMasked() && op.IsLoad():
-		return NonTemporal | Invariant
-	case op.IsMasked():
-		return NonTemporal
-	}
-	return op.poisonFlags(NewestRelease)
-}
-
 // instructionFault checks v by itself, given that its operands exist.
 func instructionFault(f *Func, v *Value) string {
 	least, most := v.Op.operandCounts()
@@ -79,7 +21,7 @@ func instructionFault(f *Func, v *Value) string {
 		return terminatorFault(f, v)
 	case !typesFit(v):
 		return typeMismatch(v)
-	case v.Op >= OpLoad && v.Op <= OpFence:
+	case v.Op.is(accessOp):
 		return accessFault(v)
 	case v.Ordering != NotAtomic:
 		return "this operation cannot be atomic"
@@ -97,15 +39,15 @@ func typeMismatch(v *Value) string {
 
 func typesFit(v *Value) bool {
 	switch {
-	case v.Op <= OpCtTz:
+	case v.Op.IsInteger():
 		return integerTypesFit(v)
 	case v.Op == OpFCmp:
 		return v.Pred <= FTrue && v.Args[0].Type.IsFloat() && compares(v)
-	case v.Op <= OpFAbs:
-		return v.Type.IsFloat() && allHaveType(v.Args, v.Type)
+	case v.Op.IsFloat():
+		return v.Type.IsFloat() && operandsFitResult(v)
 	case v.Op.IsCast():
 		return castFits(v.Op, v.Args[0].Type, v.Type)
-	case v.Op <= OpPhi:
+	case v.Op.is(dataOp), v.Op == OpPhi:
 		return dataTypesFit(v)
 	case v.Op.IsMasked():
 		return maskedTypesFit(v)
@@ -134,12 +76,20 @@ func integerTypesFit(v *Value) bool {
 	switch v.Op {
 	case OpICmp:
 		return v.Pred >= EQ && v.Pred <= SLE && (t.IsInt() || t.IsPtr()) && compares(v)
-	case OpAbs, OpCtLz, OpCtTz:
-		return t.IsInt() && v.Type == t && v.Args[1].Op == OpConst && v.Args[1].Type == I1
 	case OpBSwap:
 		return t.IsInt() && v.Type == t && t.bits%16 == 0
 	}
-	return t.IsInt() && allHaveType(v.Args, v.Type)
+	return t.IsInt() && operandsFitResult(v)
+}
+
+// operandsFitResult checks an operation whose result decides the types of all its operands.
+func operandsFitResult(v *Value) bool {
+	for i, r := range opTable[v.Op].operands {
+		if v.Args[i].Type != v.Op.OperandType(i, v.Type) || r == flagArg && v.Args[i].Op != OpConst {
+			return false
+		}
+	}
+	return true
 }
 
 func castFits(op Op, from, to Type) bool {

@@ -36,7 +36,7 @@ func maskedTypesFit(v *Value) bool {
 	case OpGather, OpScatter, OpVPGather, OpVPScatter:
 		wantPtr = data.WithLane(wantPtr)
 	case OpStridedLoad, OpStridedStore:
-		if !v.Args[v.Op.pointerIndex()+1].Type.isScalarInt() {
+		if !v.Args[v.Op.indexOf(strideArg)].Type.isScalarInt() {
 			return false
 		}
 	}
@@ -60,7 +60,7 @@ func accessFault(v *Value) string {
 		return fmt.Sprintf("its ordering on failure cannot be %s", v.Failure)
 	case v.Op == OpFence && v.Align != 0:
 		return "a fence has no alignment"
-	case v.Ordering != NotAtomic && v.Op <= OpStore && v.Align == 0:
+	case v.Ordering != NotAtomic && (v.Op.IsLoad() || v.Op.IsStore()) && v.Align == 0:
 		return "an atomic load or store must state its alignment"
 	case v.Ordering != NotAtomic && v.Op != OpFence && !atomicTypeFits(v):
 		return fmt.Sprintf("this atomic operation cannot have type %s", v.AccessType())
