@@ -26,7 +26,8 @@ func canonicalChains(chains []dag.Value) []dag.Value {
 func (g *graph) simplifyTokenFactor(n *dag.Node) bool {
 	if n.NumArgs() == 2 {
 		for i := range 2 {
-			if descendant, ancestor := n.Arg(i), n.Arg(1-i); descendant.Kind > dag.TokenFactor && descendant.In() == ancestor {
+			descendant, ancestor := n.Arg(i), n.Arg(1-i)
+			if descendant.Kind.TakesOneChain() && descendant.In() == ancestor {
 				g.Replace(n.Out(), descendant)
 				return true
 			}

@@ -55,7 +55,11 @@ func mirSplitAddress(f *mir.Func, addr mir.Reg) (base mirBase, offset int64) {
 
 // isBarrier reports whether no store may sink past a, whatever their addresses.
 func (a *mirAccess) isBarrier() bool {
-	return a.Op > mir.Store || !a.Mem.IsSimple()
+	switch a.Op {
+	case mir.Load, mir.SExtLoad, mir.ZExtLoad, mir.Store:
+		return !a.Mem.IsSimple()
+	}
+	return true
 }
 
 // isWholeStore reports whether a is a simple store of a scalar in whole bytes, without truncation.

@@ -11,7 +11,7 @@ import (
 // Kind is the class of a node. Where the IR has the same operation, Node.Op names it.
 type Kind uint8
 
-// The kinds up to ExtractSubvector have no chain. The comments give the operands.
+// The kinds of node; the first group has no chain. The comments give the operands.
 const (
 	Constant         Kind = iota // none; Op is OpConst, OpUndef, OpPoison or OpGlobal
 	StackSlot                    // none: the address of Func.Slots[Number]
@@ -39,6 +39,22 @@ const (
 
 // KindSet has bit 1<<k for each Kind k in it.
 type KindSet uint32
+
+const (
+	pureKinds KindSet = 1<<Constant | 1<<StackSlot | 1<<CopyFromReg | 1<<Compute |
+		1<<BuildVector | 1<<SplatVector | 1<<ConcatVectors | 1<<ExtractSubvector
+	accessKinds KindSet = 1<<Load | 1<<Store | 1<<MaskedLoad | 1<<MaskedStore | 1<<AtomicUpdate
+)
+
+// IsPure reports whether nodes of kind k neither take nor give a chain.
+//
+// Not for users: it is exported for memfuzz's own packages.
+func (k Kind) IsPure() bool { return pureKinds&(1<<k) != 0 }
+
+// TakesOneChain reports whether nodes of kind k have a chain as their first operand, and no other.
+//
+// Not for users: it is exported for memfuzz's own packages.
+func (k Kind) TakesOneChain() bool { return !k.IsPure() && k != EntryToken && k != TokenFactor }
 
 // Extension says how a load fills the bits that memory does not supply.
 type Extension uint8
@@ -172,7 +188,7 @@ func (n *Node) Has(r Result) bool {
 	case Extra:
 		return n.Indexing != Unindexed || n.Op == ir.OpCmpXchg
 	}
-	return r == Chain && n.Kind >= EntryToken && n.Kind != Terminator
+	return r == Chain && !n.Kind.IsPure() && n.Kind != Terminator
 }
 
 // Type returns the type of v, which is Void for a chain.

@@ -14,7 +14,7 @@ func (b *Block) checkNode(n *Node) error {
 	switch {
 	case n.Kind == TokenFactor:
 		chains = len(n.operands)
-	case n.Kind > TokenFactor:
+	case n.Kind.TakesOneChain():
 		chains = 1
 	}
 	if len(n.operands) < chains {
@@ -39,7 +39,7 @@ func (b *Block) checkNode(n *Node) error {
 	if n.Type.IsPtr() || n.Type.IsAggregate() {
 		return fmt.Errorf("a node cannot have type %s", n.Type)
 	}
-	if n.Kind >= Load && n.Kind <= AtomicUpdate {
+	if accessKinds&(1<<n.Kind) != 0 {
 		return b.checkAccess(n)
 	}
 	if !b.fits(n) {
@@ -94,30 +94,31 @@ func computeFits(n *Node) bool {
 	}
 	first, last := n.Arg(0).Type(), n.Arg(len(n.operands)-1).Type()
 	switch {
-	case op >= ir.OpAdd && op <= ir.OpSSubSat:
-		return t.IsInt() && n.takes(t, t)
 	case op.IsCast():
 		return len(n.operands) == 1 && castFits(op, first, t)
-	case op >= ir.OpFAdd && op <= ir.OpCopySign:
-		return t.IsFloat() && n.takes(t, t)
-	}
-	switch op {
-	case ir.OpICmp, ir.OpFCmp:
+	case op == ir.OpICmp, op == ir.OpFCmp:
 		return first.IsInt() == (op == ir.OpICmp) && t == first.WithLane(ir.I1) && n.takes(first, first)
-	case ir.OpFShl, ir.OpFShr:
-		return t.IsInt() && n.takes(t, t, t)
-	case ir.OpBSwap:
+	case op == ir.OpBSwap:
 		return t.IsInt() && t.LaneBits()%16 == 0 && n.takes(t)
-	case ir.OpBitReverse, ir.OpCtPop, ir.OpFNeg, ir.OpFAbs:
-		return t.IsFloat() == (op >= ir.OpFNeg) && n.takes(t)
-	case ir.OpAbs, ir.OpCtLz, ir.OpCtTz:
-		return t.IsInt() && n.takes(t, ir.I1)
-	case ir.OpFreeze:
+	case op.IsInteger():
+		return t.IsInt() && operandsFitResult(n)
+	case op.IsFloat():
+		return t.IsFloat() && operandsFitResult(n)
+	case op == ir.OpFreeze:
 		return n.takes(t)
-	case ir.OpSelect:
+	case op == ir.OpSelect:
 		return n.takes(ir.I1, t, t) || n.takes(t.WithLane(ir.I1), t, t)
 	}
 	return laneOperationFits(n, first, last)
+}
+
+// operandsFitResult checks an operation whose result decides the types of all its operands.
+func operandsFitResult(n *Node) bool {
+	types := make([]ir.Type, 0, 4)
+	for i := 0; n.Op.OperandType(i, n.Type) != ir.Void; i++ {
+		types = append(types, n.Op.OperandType(i, n.Type))
+	}
+	return n.takes(types...)
 }
 
 func laneOperationFits(n *Node, vector, index ir.Type) bool {

@@ -131,10 +131,10 @@ func (f *Func) Instrs() iter.Seq[*Instr] {
 // Address returns the register that holds the address of a load, store or atomic update,
 // or the destination of a copy or fill, and NoReg for anything else.
 func (in *Instr) Address() Reg {
-	switch {
-	case in.Op == Store:
+	switch in.Op {
+	case Store:
 		return in.Uses[1]
-	case in.Op >= Load && in.Op < Fence:
+	case Load, SExtLoad, ZExtLoad, AtomicCmpXchg, AtomicCmpXchgWithSuccess, AtomicRMW, MemCpy, MemMove, MemSet:
 		return in.Uses[0]
 	}
 	return NoReg

@@ -101,7 +101,7 @@ func (f *Func) formatImmediate(in *Instr) string {
 		return fmt.Sprintf("%%stack.%d", in.Imm.Lo)
 	case in.Op == GlobalValue && in.Global != nil:
 		return "@" + quoteName(in.Global.Name)
-	case in.Op == SExtInReg, in.Op == Extract, in.Op == Insert, in.Op >= MemCpy && in.Op <= MemSet:
+	case in.Op == SExtInReg, in.Op == Extract, in.Op == Insert, in.Op.is(bulkOp):
 		return strconv.FormatUint(in.Imm.Lo, 10)
 	case in.Op == ShuffleVector:
 		lanes := make([]string, len(in.Mask))

@@ -14,7 +14,7 @@ import (
 type operandRule func(f *Func, in *Instr) error
 
 func (f *Func) checkOperands(in *Instr) error {
-	if in.Op >= numOpcodes || opcodes[in.Op].rule == nil {
+	if opcodes[in.Op].rule == nil {
 		return errors.New("there is no such opcode")
 	}
 	info := &opcodes[in.Op]
@@ -29,7 +29,7 @@ func (f *Func) checkOperands(in *Instr) error {
 		}
 	}
 	// Passes find accesses and edges by these fields alone.
-	if (in.Mem != nil || in.From != nil) && (in.Op < Load || in.Op > Fence) {
+	if (in.Mem != nil || in.From != nil) && !in.Op.takesMemoryOperand() {
 		return errors.New("it takes no memory operand")
 	}
 	if len(in.Targets) > 0 && in.Op != Phi && in.Op != Br && in.Op != BrCond {
@@ -127,10 +127,8 @@ func converts(f *Func, in *Instr) error {
 	if !sameShape(to, from) || to.IsPtr() != (op == ir.OpIntToPtr) || from.IsPtr() != (op == ir.OpPtrToInt) {
 		return errors.New("the operand or the result is of the wrong kind or shape")
 	}
-	readsFloat := op >= ir.OpFPTrunc && op <= ir.OpFPToSI
-	givesFloat := op == ir.OpFPTrunc || op == ir.OpFPExt || op == ir.OpUIToFP || op == ir.OpSIToFP
 	switch {
-	case readsFloat && FloatType(from) == ir.Void, givesFloat && FloatType(to) == ir.Void:
+	case op.ReadsFloat() && FloatType(from) == ir.Void, op.GivesFloat() && FloatType(to) == ir.Void:
 		return errors.New("no float has that width")
 	case op == ir.OpTrunc, op == ir.OpFPTrunc:
 		return require(to.LaneBits() < from.LaneBits(), "the result must be narrower")

@@ -38,9 +38,11 @@ func (tr *translator) pure(v *ir.Value) {
 		tr.set(v, tr.define(Instr{Op: ShuffleVector, Mask: shuffleMask(v.Args[2])}, t, tr.reg(v.Args[0]), tr.reg(v.Args[1])))
 	case ir.OpAbs, ir.OpCtLz, ir.OpCtTz:
 		tr.set(v, tr.Compute(Like(v.Op), t, tr.reg(v.Args[0])))
-	case ir.OpVScale, ir.OpStepVector:
-		tr.unsupported(v.Op.String())
 	default:
+		if !hasOpcodeLike(v.Op) {
+			tr.unsupported(v.Op.String())
+			return
+		}
 		if v.Op != ir.OpExtractElement && v.Op != ir.OpInsertElement {
 			tr.refuseBFloat(v.Type)
 			tr.refuseBFloat(v.Args[0].Type)
