@@ -42,7 +42,7 @@ func (b *builder) commit() {
 	b.code = b.block.Instrs
 	accesses := b.accesses[b.first:]
 	for _, v := range idiom {
-		if v.Op >= ir.OpLoad || v.Op == ir.OpGEP {
+		if !v.Op.IsPure() || v.Op == ir.OpGEP {
 			for i := range accesses {
 				if a := &accesses[i]; a.user == v {
 					b.bind(a, &style)

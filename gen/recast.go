@@ -78,7 +78,7 @@ func (b *builder) recastOperation(a *access) bool {
 		user = user.Args[0]
 	}
 	shift := user.Args[0]
-	if !isData(shift) || shift.Op < ir.OpShl || shift.Op > ir.OpAShr || b.position(user) < 0 {
+	if !isData(shift) || !shift.Op.IsShift() || b.position(user) < 0 {
 		return false
 	}
 	t, count := b.otherInt(shift.Type), int(shift.Args[1].Int64())

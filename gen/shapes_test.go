@@ -42,8 +42,11 @@ func TestEveryOperationAndOrderingIsGenerated(t *testing.T) {
 			}
 		}
 	}
-	for op := ir.OpAlloca; op <= ir.OpStridedStore; op++ {
-		if !ops[op] {
+	others := []ir.Op{ir.OpAlloca, ir.OpAtomicRMW, ir.OpCmpXchg, ir.OpFence, ir.OpLifetimeStart, ir.OpLifetimeEnd}
+	for i := range 256 {
+		op := ir.Op(i)
+		concernsMemory := op.IsLoad() || op.IsStore() || op.IsBulk() || slices.Contains(others, op)
+		if concernsMemory && !ops[op] {
 			t.Errorf("no %v", op)
 		}
 	}

@@ -55,7 +55,7 @@ func TestIntegersAgreeWithMathBig(t *testing.T) {
 	for range 30000 {
 		test, width := tests[random.IntN(len(tests))], 1+random.IntN(128)
 		a, b := randomBits(random, width), randomBits(random, width)
-		shifts := test.op >= ir.OpShl && test.op <= ir.OpAShr
+		shifts := test.op.IsShift()
 		want := poisonWord(width)
 		if !shifts || b.Less(ir.U128(uint64(width))) {
 			exact := exactly(test.op, toBig(a, width, test.signed), toBig(b, width, test.signed && !shifts))

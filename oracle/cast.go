@@ -18,7 +18,7 @@ func (m *machine) cast(s *step) {
 		switch {
 		case !a.isKnown() && m.strict && (s.flags != 0 || a.hasPoison()):
 			*result = poisonWord(int(s.dst.bits))
-		case s.op >= ir.OpFPTrunc && s.op <= ir.OpSIToFP:
+		case s.op.ReadsFloat(), s.op.GivesFloat():
 			*result = m.convertFloat(s, a)
 		default:
 			*result = resize(s, a)

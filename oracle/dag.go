@@ -60,7 +60,7 @@ func (b *dagBody) lowerBlock(block *dag.Block, s *schedule) {
 		case b.err != nil:
 		case n == block.Root():
 			b.terminator(block, n)
-		case n.Kind < dag.EntryToken:
+		case n.Kind.IsPure():
 			b.data[n.ID()] = b.pure(n)
 		default:
 			b.effect(n)

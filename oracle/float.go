@@ -132,8 +132,10 @@ func (m *machine) floatBinary(op ir.Op, f format, a, b Word) Word {
 		result = max(x, y)
 	case ir.OpMinimum:
 		result = min(x, y)
-	default:
+	case ir.OpMaxNum, ir.OpMinNum:
 		return m.minMaxNum(op, f, a, b)
+	default:
+		panic("oracle: no meaning for " + op.String())
 	}
 	if math.IsNaN(result) {
 		return m.someNaN(f, a.Bits.Lo, b.Bits.Lo)

@@ -12,7 +12,7 @@ func (m *machine) integerLanes(s *step) {
 	for i := range s.dst.n {
 		a, result := m.words[s.args[0].at+i], &m.words[s.dst.at+i]
 		switch {
-		case s.op < ir.OpICmp:
+		case s.op.IsBinary():
 			*result = m.binary(s.op, s.flags, width, a, m.lane(s.args[1], i))
 		case s.op == ir.OpICmp:
 			*result = compareInts(s.pred, s.flags, width, a.trunc(width), m.lane(s.args[1], i).trunc(width))
@@ -26,7 +26,7 @@ func (m *machine) integerLanes(s *step) {
 }
 
 func (m *machine) binary(op ir.Op, flags ir.Flags, width int, a, b Word) Word {
-	if op >= ir.OpUDiv && op <= ir.OpSRem {
+	if op.IsDivision() {
 		return m.divide(op, flags, width, a, b)
 	}
 	if !a.isKnown() || !b.isKnown() {
@@ -37,7 +37,7 @@ func (m *machine) binary(op ir.Op, flags ir.Flags, width int, a, b Word) Word {
 	}
 	// Outside IR an operand may be a pointer, whose origin must not get into the sum.
 	x, y := a.Bits.Trunc(width), b.Bits
-	if op < ir.OpShl || op > ir.OpAShr {
+	if !op.IsShift() {
 		y = y.Trunc(width)
 	} else if !y.Less(ir.U128(uint64(width))) {
 		return poisonWord(width)
@@ -73,7 +73,13 @@ func knownBinary(op ir.Op, width int, a, b ir.Uint128) ir.Uint128 {
 		return pick(a.Add(b).Trunc(width).Less(a), ir.Ones(width), a.Add(b))
 	case ir.OpUSubSat:
 		return pick(a.Less(b), ir.Uint128{}, a.Sub(b))
+	case ir.OpSAddSat, ir.OpSSubSat:
+		return saturateSigned(op, width, a, b)
 	}
+	panic("oracle: no meaning for " + op.String())
+}
+
+func saturateSigned(op ir.Op, width int, a, b ir.Uint128) ir.Uint128 {
 	plain := ir.OpAdd
 	if op == ir.OpSSubSat {
 		plain = ir.OpSub
@@ -269,12 +275,16 @@ func unary(op ir.Op, width int, a Word, edgeIsPoison bool) Word {
 	case op == ir.OpAbs:
 		return known(pick(a.Bits.Bit(width-1), ir.Uint128{}.Sub(a.Bits), a.Bits).Trunc(width))
 	}
-	count := bits.OnesCount64(a.Bits.Lo) + bits.OnesCount64(a.Bits.Hi)
+	var count int
 	switch op {
+	case ir.OpCtPop:
+		count = bits.OnesCount64(a.Bits.Lo) + bits.OnesCount64(a.Bits.Hi)
 	case ir.OpCtLz:
 		count = width - a.Bits.Len()
 	case ir.OpCtTz:
 		count = min(width, a.Bits.TrailingZeros())
+	default:
+		panic("oracle: no meaning for " + op.String())
 	}
 	return known(ir.U128(uint64(count)))
 }

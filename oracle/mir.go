@@ -106,9 +106,9 @@ func (b *mirBody) instruction(block *mir.Block, in *mir.Instr) {
 		b.emit(opMove, dst, args[0])
 	case op == mir.Phi:
 		b.emit(opMove, dst, b.incomingOf(in))
-	case op < mir.MergeValues:
+	case op.IsArithmetic():
 		b.arithmetic(in, dst, args)
-	case op < mir.Load:
+	case op.IsRegrouping():
 		b.regroup(in, dst, args)
 	case op.IsTerminator():
 		b.terminator(block, in, args)

@@ -46,7 +46,7 @@ func (b *mirBody) number(t ir.Type, n int) reg { return b.immediate(t, ir.U128(u
 // likeIR lowers an opcode that has the meaning of an operation of the IR.
 func (b *mirBody) likeIR(in *mir.Instr, dst reg, args []reg) {
 	op := in.Op.IR()
-	if op >= ir.OpFAdd && op <= ir.OpFAbs || op >= ir.OpFPTrunc && op <= ir.OpFPToSI {
+	if op.ReadsFloat() {
 		for i, arg := range args {
 			args[i] = b.asFloat(arg)
 		}
@@ -56,12 +56,12 @@ func (b *mirBody) likeIR(in *mir.Instr, dst reg, args []reg) {
 		condition := b.newReg(dst.typ.WithLane(ir.I1))
 		b.emit(op, condition, args...).pred = in.Pred
 		b.giveBool(dst, condition)
-	case op >= ir.OpCtPop && op <= ir.OpCtTz:
+	case op == ir.OpCtPop, op == ir.OpAbs, op == ir.OpCtLz, op == ir.OpCtTz:
 		if op != ir.OpCtPop {
 			args = append(args, b.number(ir.I1, 0))
 		}
 		b.convert(dst, b.compute(op, args[0].typ, args...), ir.OpZExt)
-	case op >= ir.OpFAdd && op <= ir.OpFAbs, op == ir.OpFPTrunc, op == ir.OpFPExt, op == ir.OpUIToFP, op == ir.OpSIToFP:
+	case op.GivesFloat():
 		b.emit(op, b.asFloat(dst), args...)
 	default:
 		b.emit(op, dst, args...)

@@ -194,9 +194,9 @@ func (m *machine) perform(s *step) {
 		m.load(s)
 	case op == ir.OpStore:
 		m.store(s)
-	case op >= ir.OpAdd && op <= ir.OpCtTz:
+	case op.IsInteger():
 		m.integerLanes(s)
-	case op >= ir.OpFAdd && op <= ir.OpFAbs:
+	case op.IsFloat():
 		m.floatLanes(s)
 	case op.IsCast(), op == opAnyExtend:
 		m.cast(s)

@@ -29,8 +29,8 @@ func appendTraits(traits []string, v *ir.Value) []string {
 		}
 	}
 	add(opTrait(v.Op))
-	if v.Op >= ir.OpVPLoad && v.Op <= ir.OpVPScatter {
-		add(opTrait(v.Op - ir.OpVPLoad + ir.OpMaskedLoad)) // most targets expand it into that
+	if masked := v.Op.WithoutLength(); masked != ir.OpInvalid {
+		add(opTrait(masked)) // most targets expand it into that
 	}
 	add(atomicTrait(v))
 	if v.Op == ir.OpAtomicRMW && (v.RMW == ir.RMWMax || v.RMW == ir.RMWMin) {

@@ -60,7 +60,7 @@ func (s *search) repairAt(r *record, e *event) bool {
 		return s.solve(r, e.args[0], 0, ir.U128(1))
 	case v.Op.IsVP():
 		return s.solve(r, e.args[len(e.args)-1], 0, signed(s.rng.IntN(s.layout.Lanes(v.AccessType())+1)))
-	case v.Op >= ir.OpUDiv && v.Op <= ir.OpSRem:
+	case v.Op.IsDivision():
 		return s.solveLanes(r, e.args[1], func(int) ir.Uint128 { return s.small().Or(ir.U128(1)) })
 	case v.Op == ir.OpMemCpy && e.args[2].lane(0).Lo < roomBefore && s.oneIn(2):
 		return s.solve(r, e.args[1], 0, e.args[0].lane(0).Add(e.args[2].lane(0)))

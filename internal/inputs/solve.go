@@ -49,7 +49,7 @@ func (s *search) stepBack(r *record, g goal) goal {
 		return goal{g.event, 0, g.args[1].lane(0).Xor(g.want).Xor(ir.U128(1))}
 	case op == ir.OpICmp || op == ir.OpFCmp:
 		return s.comparisonGoal(g)
-	case op >= ir.OpAdd && op <= ir.OpSSubSat:
+	case op.IsInteger() && op.IsBinary():
 		return s.arithmeticGoal(g)
 	case op == ir.OpBitcast:
 		return s.bitcastGoal(r, g)
@@ -60,7 +60,8 @@ func (s *search) stepBack(r *record, g goal) goal {
 		return goal{g.args[0], g.index, swapped.Shr(128 - g.v.Type.LaneBits())}
 	case op == ir.OpGEP:
 		return s.addressGoal(g)
-	case op >= ir.OpSelect && op <= ir.OpInsertValue && op != ir.OpFreeze:
+	case op == ir.OpSelect, op == ir.OpExtractElement, op == ir.OpInsertElement, op == ir.OpShuffleVector,
+		op == ir.OpExtractValue, op == ir.OpInsertValue:
 		return s.movedGoal(g)
 	case op.IsPure():
 		return goal{g.args[0], g.index, g.want} // exact for extensions, and for the rest a guess
@@ -116,7 +117,7 @@ func (s *search) arithmeticGoal(g goal) goal {
 		want = now.AndNot(other).Or(want)
 	case op == ir.OpMul && int64(other.Lo) > 0:
 		want = signed(int(int64(want.SignExtend(width).Lo) / int64(other.Lo)))
-	case side == 1 && op >= ir.OpUDiv && op <= ir.OpAShr:
+	case side == 1 && (op.IsDivision() || op.IsShift()):
 		want = s.small()
 	case op == ir.OpUDiv || op == ir.OpSDiv:
 		want = want.Mul(other)

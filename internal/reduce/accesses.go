@@ -20,7 +20,7 @@ func plainerAccesses(s *survey) []edit {
 			if length := s.fixedLength(v); length != nil {
 				changes = append(changes, func(d *draft, v site) { foldLength(d, v, length.Int64()) })
 			}
-		case v.Op >= ir.OpMemCpy && v.Op <= ir.OpMemSet:
+		case v.Op.IsBulk():
 			changes = append(changes, blockToStore)
 		}
 		for _, change := range changes {
@@ -110,10 +110,11 @@ func storeMaskBits(_ *draft, v site) {
 
 // dropLength turns a VP operation into the masked one with the same addresses.
 func dropLength(_ *draft, v site) {
-	if v.Op < ir.OpVPLoad || v.Op > ir.OpVPScatter {
+	op := v.Op.WithoutLength()
+	if op == ir.OpInvalid {
 		return
 	}
-	op, args := v.Op-ir.OpVPLoad+ir.OpMaskedLoad, v.Args[:len(v.Args)-1]
+	args := v.Args[:len(v.Args)-1]
 	if op.IsLoad() {
 		args = append(args, ir.Zero(v.Type))
 	}

@@ -78,7 +78,7 @@ func opCost(v *ir.Value) int {
 		return 4 * instrCost // more than the masked operation with its length in the mask
 	case op == ir.OpCmpXchg:
 		return 3 * instrCost
-	case op.IsMasked(), op == ir.OpAtomicRMW, op >= ir.OpMemCpy && op <= ir.OpMemSet:
+	case op.IsMasked(), op == ir.OpAtomicRMW, op.IsBulk():
 		return 2 * instrCost
 	case op == ir.OpZExt, op == ir.OpTrunc, op == ir.OpGEP && v.Elem == ir.I8:
 		return 0

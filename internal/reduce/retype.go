@@ -119,7 +119,7 @@ func (r retyping) apply(f *ir.Func, instrs []*ir.Value) {
 // keepsOperandWidth reports whether v's i'th operand has a width unrelated to that of v's data.
 func keepsOperandWidth(v *ir.Value, i int) bool {
 	switch last := i == len(v.Args)-1; {
-	case v.Op.IsCast(), v.Op == ir.OpGEP, v.Op == ir.OpExtractValue, v.Op >= ir.OpMemCpy && v.Op <= ir.OpMemSet:
+	case v.Op.IsCast(), v.Op == ir.OpGEP, v.Op == ir.OpExtractValue, v.Op.IsBulk():
 		return true
 	case v.Op == ir.OpExtractElement, v.Op == ir.OpInsertElement, v.Op == ir.OpShuffleVector:
 		return last
