@@ -91,6 +91,7 @@ define void @f(ptr %p, float %a, float %b, float %nan) ATTRIBUTES {
 	for _, test := range []struct{ attributes, body, want string }{
 		{"", chain, x87Differs},
 		{"", moved, x87Differs},
+		{"", "store float %nan, ptr %q\n", "wrong-memory"},
 		{"", chain + wrong, "wrong-memory"},
 		{"", moved + wrong, "wrong-memory"},
 		{"", once, "wrong-memory"},

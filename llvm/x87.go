@@ -9,11 +9,12 @@ import (
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
-// Without SSE, x86 keeps floats on the x87 stack, in 80 bits. The language reference admits what follows:
+// Without SSE, x86 keeps floats on the x87 stack, in 80 bits. The language reference admits what follows
+// where they do arithmetic:
 //
 //   - A result that goes on to another operation need not be rounded in between.
 //   - A result that is a double is rounded twice. For a float that makes no difference.
-//   - A signalling NaN becomes quiet by being moved.
+//   - A signalling NaN becomes quiet by being loaded. Where floats are only moved, that is wrong code.
 //
 // Such code is run like any other, and only the differences that these can explain are excused.
 
@@ -21,7 +22,7 @@ const x87Differs = "x87 arithmetic may give other values"
 
 // x87Use is what a function and its callees do on the x87 stack.
 type x87Use struct {
-	holdsFloats bool
+	computes bool
 	// misrounds tells that a float may have another value than the oracle's.
 	misrounds bool
 	// converts tells that a float becomes an integer or a condition; reinterprets, that its bits do.
@@ -38,7 +39,7 @@ func (c *Compiler) x87UseOf(j *job) (use x87Use) {
 		onStack := func(t ir.Type) bool { return t.IsFloat() && (float || double && t.Kind() == ir.DoubleKind) }
 		for v := range f.Instrs() {
 			takes := slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return onStack(arg.Type) })
-			use.holdsFloats = use.holdsFloats || takes || onStack(v.Type)
+			use.computes = use.computes || takes && isFloatArithmetic(v) || onStack(v.Type) && mayRound(v)
 			use.converts = use.converts || v.Op == ir.OpFCmp || v.Op == ir.OpFPToSI || v.Op == ir.OpFPToUI
 			use.reinterprets = use.reinterprets || v.Op == ir.OpBitcast && v.Args[0].Type.IsFloat()
 			if onStack(v.Type) && mayRound(v) {
@@ -58,16 +59,18 @@ func mayRound(v *ir.Value) bool {
 	return slices.Contains(rounding, v.Op)
 }
 
-// computesWithResult reports whether v computes with a float that may be an earlier operation's unrounded result.
-func computesWithResult(v *ir.Value, afterStore bool) bool {
+func isFloatArithmetic(v *ir.Value) bool {
 	computing := []ir.Op{
+		ir.OpMaxNum, ir.OpMinNum, ir.OpMaximum, ir.OpMinimum,
 		ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpAtomicRMW, ir.OpFCmp,
 		ir.OpFPExt, ir.OpFPTrunc, ir.OpFPToSI, ir.OpFPToUI,
 	}
-	if !slices.Contains(computing, v.Op) {
-		return false
-	}
-	return slices.ContainsFunc(v.Args, func(arg *ir.Value) bool {
+	return slices.Contains(computing, v.Op)
+}
+
+// computesWithResult reports whether v computes with a float that may be an earlier operation's unrounded result.
+func computesWithResult(v *ir.Value, afterStore bool) bool {
+	return isFloatArithmetic(v) && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool {
 		// Arguments are passed in memory. A load is rounded too, unless llc forwards a stored value to it.
 		isRounded := arg.Op.IsConstant() || arg.Op == ir.OpParam || arg.Op == ir.OpLoad && !afterStore
 		return arg.Type.IsFloat() && !isRounded
@@ -78,7 +81,7 @@ func computesWithResult(v *ir.Value, afterStore bool) bool {
 // in this step. Then any value, address or path may differ.
 func (e *execution) x87Steers(s step) bool {
 	use := e.x87UseOf(s.job)
-	if !use.holdsFloats {
+	if !use.computes {
 		return false
 	}
 	want := s.reference.Runs()[s.run].Outcome
@@ -159,7 +162,7 @@ func quietBitAt(bytes []byte, at int) byte {
 // discountX87 puts right the floats in seen that the x87 may have changed, and reports whether there were any.
 func (e *execution) discountX87(s step, seen oracle.Observation, want *oracle.Outcome) (changed bool) {
 	use := e.x87UseOf(s.job)
-	if !use.holdsFloats {
+	if !use.computes {
 		return false
 	}
 	if use.misrounds {
