@@ -4,16 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"runtime"
 	"strings"
 
-	"github.com/memfuzz/memfuzz/internal/proc"
-	"github.com/memfuzz/memfuzz/internal/tracer"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
-	"github.com/memfuzz/memfuzz/target"
 )
 
 // trivialCase returns a program that any working tools get right.
@@ -109,10 +104,7 @@ func (b *batch) probePlatform(ctx context.Context, trivial *job) error {
 	// The host runs x86 code if its processor and kernel can. The emulator mistakes some masked loads.
 	p.native = runtime.GOARCH == "amd64" && (b.target.Arch == "x86_64" || b.target.Arch == "i386")
 	p.native = p.native && try() == nil
-	p.emulator, err = identify(ctx, qemu)
-	if errors.Is(err, exec.ErrNotFound) {
-		err = missing(qemu, qemuPackage)
-	}
+	p.emulator, err = findEmulator(ctx, qemu)
 	if err == nil && b.needsMProfile(nil) && try() != nil {
 		p.lacksMProfile = true
 		b.tools.notify("Armv8.1-M code is compiled but not run: " + strings.Join(b.target.Emulator, " ") + " runs nothing")
@@ -136,52 +128,7 @@ func (b *batch) probePlatform(ctx context.Context, trivial *job) error {
 	}
 	if err != nil && ctx.Err() == nil {
 		p.plugin = ""
-		b.tools.notify(fmt.Sprintf("only values are checked, and not access traces: %v", err))
+		b.tools.notify(valuesOnlyNotice(err))
 	}
 	return ctx.Err()
-}
-
-// loadTracer builds the plugin for the version of the interface that the emulator wants.
-func (p *platform) loadTracer(ctx context.Context, program *program) error {
-	version := tracer.FirstVersion
-	for retried := false; ; retried = true {
-		var err error
-		if p.plugin, err = p.tools.buildPlugin(ctx, version); err != nil {
-			return fmt.Errorf("building the QEMU plugin (--helper-llc names another llc for that): %w", err)
-		}
-		result, err := proc.Run(ctx, proc.Command{Args: p.emulated(program, true), Dir: p.tools.scratch.Dir, Patience: setupPatience})
-		if err != nil || result.OK() {
-			return err
-		}
-		if version = tracer.WantedVersion(result.Stderr); version == 0 || retried {
-			return fmt.Errorf("this QEMU does not load plugins: %w", result.Err(p.emulator.name))
-		}
-	}
-}
-
-func (t *toolchain) buildPlugin(ctx context.Context, version int) (path string, err error) {
-	host, err := target.FromFlags(nil)
-	if err != nil {
-		return "", err
-	}
-	source, flags := tracer.Source(version), append(host.Flags, "-relocation-model=pic", "-filetype=obj")
-	plugin, err := cached(t.helper, source, flags, func() ([]byte, error) {
-		content, err := t.translate(ctx, t.helper, source, flags)
-		if err != nil {
-			return nil, err
-		}
-		object, err := t.saveObject(t.helper, content)
-		if err != nil {
-			return nil, err
-		}
-		shared, err := t.link(ctx, []string{"-shared", object.path})
-		if err != nil {
-			return nil, err
-		}
-		return os.ReadFile(shared)
-	})
-	if err != nil {
-		return "", err
-	}
-	return t.write(".so", plugin)
 }
