@@ -18,4 +18,6 @@ jobs:
       GOFLAGS: -buildvcs=false
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # ci/check-api.sh reads the released commits
       - run: .ci/run
