@@ -114,6 +114,8 @@ var gapMeanings = map[GapKind]string{
 }
 
 // DescribeGaps returns a sentence for each kind among gaps, which names its targets.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func DescribeGaps(gaps []Gap) (sentences []string) {
 	targets := map[GapKind][]string{}
 	for _, gap := range gaps {

@@ -19,6 +19,8 @@ func (b *KnownBug) Matches(f *Finding) bool {
 }
 
 // ShowsAs reports whether a failure breaks b's rule, with b's message if it has one.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (b *KnownBug) ShowsAs(failure *oracle.Failure) bool {
 	printed := func(message string) bool { return strings.Contains(failure.Detail+"\n"+failure.Log, message) }
 	symptom := func(rule oracle.Rule) string { return fingerprint.Symptom(&oracle.Failure{Rule: rule}) }
@@ -51,6 +53,8 @@ func (f *Finding) isUnreduced() bool {
 }
 
 // HasNeedsIn reports whether the text of a program has all the IR that b is said to need.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (b *KnownBug) HasNeedsIn(program string) bool {
 	return !slices.ContainsFunc(b.needs, func(needed *regexp.Regexp) bool { return !needed.MatchString(program) })
 }

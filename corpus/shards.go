@@ -86,6 +86,8 @@ func (j job) whatIsMissing(runs []*Run) string {
 
 // RecordMissingShards is for a folder that should hold whole runs, as after a merge. If shards are
 // missing it leaves a record that says so, from which the reports know; if not, it removes that record.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (s *Store) RecordMissingShards() error {
 	const id = "missing shards"
 	results, err := Load(s.dir)

@@ -45,12 +45,16 @@ func isGlobalISelPass(pass string) bool {
 // bug share a signature; that of any other says what was wrong, where, and in a program of
 // what shape. A generated program that was not reduced has every trait, so only its family counts.
 // It goes by f alone; see SignConfirmed.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (f *Finding) Sign(known []*KnownBug, minimal bool) {
 	f.SignConfirmed(known, minimal, func(*KnownBug) bool { return true })
 }
 
 // SignConfirmed is Sign, but labels f only as a bug that inForce confirms on f's compiler. It asks
 // about the bugs that match in all else, the likeliest first, until one is confirmed.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (f *Finding) SignConfirmed(known []*KnownBug, minimal bool, inForce func(*KnownBug) bool) {
 	c := causeOf(f)
 	f.Signature = f.ownSignature(c, minimal)

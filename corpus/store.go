@@ -166,6 +166,8 @@ func (s *Store) freeFolder(signature string) string {
 }
 
 // SaveRun writes the record of a run, in place of any with the same ID.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (s *Store) SaveRun(r *Run) error {
 	if r.ID == "" || len(r.State) > 0 && !json.Valid(r.State) {
 		return errors.New("the record of a run needs an ID, and its state must be JSON")
@@ -182,6 +184,8 @@ func (s *Store) SaveRun(r *Run) error {
 }
 
 // RemoveRun removes the record with an ID, if there is one.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (s *Store) RemoveRun(id string) error {
 	if err := os.Remove(s.RunPath(id)); !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -193,6 +197,8 @@ func (s *Store) RemoveRun(id string) error {
 func (s *Store) Dir() string { return s.dir }
 
 // RunPath returns the file that holds the record with an ID.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (s *Store) RunPath(id string) string { return s.path(runsDir, fileName(id)+".json") }
 
 func (s *Store) put(path string, data []byte) error {

@@ -123,6 +123,8 @@ func (c *Compiler) Flags() []string { return slices.Clone(c.target.Flags) }
 func (c *Compiler) Options() Options { return c.options }
 
 // Traces reports whether the accesses of the compiled code are checked, and not only its values.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (c *Compiler) Traces() bool { return c.platform.plugin != "" }
 
 // Assembly returns the assembly of f.

@@ -41,6 +41,8 @@ func Tools(ctx context.Context) []Tool {
 }
 
 // Status tells whether a named target can be tested on this machine.
+//
+// Not for users: it is exported for memfuzz's own packages.
 type Status struct {
 	Target target.Target
 	Err    error // why not
@@ -49,6 +51,8 @@ type Status struct {
 
 // Survey tries each named target with the tools in options, whose Flags are ignored.
 // The error is for tools that serve no target at all.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func Survey(ctx context.Context, options Options) ([]Status, error) {
 	tools, err := openToolchain(ctx, options)
 	if err != nil {

@@ -4,6 +4,8 @@ import "time"
 
 // Focus says which checks a Compiler applies. Each costs processes of its own, so the search
 // for one known failure should ask for no more than shows it.
+//
+// Not for users: it is exported for memfuzz's own packages.
 type Focus uint8
 
 // The focuses. Each includes that llc must not crash or hang.
@@ -24,6 +26,8 @@ const (
 
 // Focused returns the same llc and flags with another focus and timeout, and costs nothing.
 // Like the result of With, it keeps no modules and needs no Close.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (c *Compiler) Focused(focus Focus, timeout time.Duration) *Compiler {
 	focused := *c
 	focused.options.Timeout, focused.options.KeepModules = timeout, ""

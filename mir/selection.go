@@ -10,6 +10,8 @@ import (
 
 // Selection is what can be read of a function after instruction selection
 // without knowing the target's instructions: its frame and its memory operands.
+//
+// Not for users: it is exported for memfuzz's own packages.
 type Selection struct {
 	Source *ir.Func
 	Frame  []Slot
@@ -19,6 +21,8 @@ type Selection struct {
 }
 
 // Claim is a memory operand of a selected instruction.
+//
+// Not for users: it is exported for memfuzz's own packages.
 type Claim struct {
 	memop.Operand
 	// Block is the block of the source that the instruction was selected from, or nil if llc does not say.
@@ -28,6 +32,8 @@ type Claim struct {
 }
 
 // Selection reads a listing of any stage. Source is as for Parse.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (l *Listing) Selection(source *ir.Func, layout ir.Layout) (*Selection, error) {
 	names, err := l.scope(source)
 	if err != nil {

@@ -19,6 +19,8 @@ type storage struct {
 var storages = sync.Pool{New: func() any { return new(storage) }}
 
 // Recycle hands f's memory on to a later function. It is optional. Afterwards nothing of f may be used.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (f *Func) Recycle() {
 	s := f.storage
 	s.instrs.Reset()

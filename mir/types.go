@@ -15,6 +15,8 @@ func registerType(t ir.Type) ir.Type {
 
 // FloatType returns the type as which a floating-point opcode reads a register of type t,
 // or ir.Void if no float has that width.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func FloatType(t ir.Type) ir.Type {
 	switch t.Lane() {
 	case ir.I16:

@@ -16,6 +16,8 @@ const lastReleaseWithForwardSize = 18
 // The target's instructions cannot be run, so an operand is held against what the IR did: the address that
 // its base had, and the bytes touched there. Audit also counts the operands that it could not so tie to an address,
 // leaving out those for the compiler's own memory, such as spill slots and constant pools.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (r *Reference) Audit(selected *mir.Selection) (failure *Failure, untied int) {
 	a := selectionAudit{selected: selected, tied: make([]bool, len(selected.Claims))}
 	for i := range r.runs {

@@ -11,6 +11,8 @@ func (run *Run) doubt(reason string) {
 
 // NoteDoubts adds to v.Unchecked, once each, the reasons why Judge or JudgeMachine has returned nil
 // without having shown a program right, such as an original with too many possible outcomes.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (r *Reference) NoteDoubts(v *Verdict) {
 	for _, reason := range r.program.doubts {
 		if !slices.Contains(v.Unchecked, reason) {

@@ -7,6 +7,8 @@ import (
 )
 
 // Observation is what compiled code did on one input.
+//
+// Not for users: it is exported for memfuzz's own packages.
 type Observation struct {
 	// Fault names the signal that ended the run, as in "signal 11 (segmentation fault)"; NeverEnded says that it was stopped.
 	Fault      string
@@ -26,6 +28,8 @@ type Observation struct {
 }
 
 // JudgeMachine checks what compiled code did on the input of Runs()[run].
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (r *Reference) JudgeMachine(run int, seen Observation) *Failure {
 	original := &r.runs[run]
 	got := &r.observed

@@ -145,6 +145,8 @@ var programs = sync.Pool{New: func() any { return new(Program) }}
 
 // Recycle hands p's memory on to a later program, which spares a campaign much allocation.
 // It is optional. Afterwards p must not be used, though outcomes and failures may.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (p *Program) Recycle() { programs.Put(p) }
 
 func (p *Program) isIR() bool { return p.source != nil }

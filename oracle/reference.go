@@ -43,6 +43,8 @@ func NewReference(c ir.Case, t target.Target) (*Reference, error) {
 
 // NewBriefReference is NewReference for a caller that holds thousands of them and mostly compares
 // values. It judges alike, but the outcomes after the first few runs have no Trace until a verdict needs it.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func NewBriefReference(c ir.Case, t target.Target, fullRuns int) (*Reference, error) {
 	p, err := FromIR(c.Func, t)
 	if err != nil {
@@ -73,6 +75,8 @@ func NewBriefReference(c ir.Case, t target.Target, fullRuns int) (*Reference, er
 }
 
 // Recycle is as Program.Recycle. Afterwards the failures may be used, but not the runs.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (r *Reference) Recycle() { r.program.Recycle() }
 
 // Runs returns the runs on the defined inputs, in the order of the inputs.

@@ -20,6 +20,8 @@ const (
 )
 
 // Outranks reports whether a program that fails in both ways is reported as k.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (k Kind) Outranks(other Kind) bool {
 	order := []Kind{Crash, Hang, WrongCode, AccessTrace, MemoryOperand}
 	return slices.Index(order, k) < slices.Index(order, other)

@@ -7,11 +7,15 @@ import "github.com/memfuzz/memfuzz/ir"
 // more than once, the last time complete; a load of an aggregate is not shown. A parameter is
 // shown if it has attributes. Only the low 64 bits of a pointer are its address.
 // The watcher can end the run, which then counts as too long.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (p *Program) Watch(in ir.Input, watcher func(v *ir.Value, result []Word) (goOn bool)) (*Outcome, error) {
 	return p.WatchCalls(in, watcher, nil)
 }
 
 // WatchCalls is Watch that also shows each call to onCall, before the callee starts.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (p *Program) WatchCalls(
 	in ir.Input, watcher func(v *ir.Value, result []Word) (goOn bool), onCall func(call *ir.Value),
 ) (*Outcome, error) {

@@ -94,6 +94,8 @@ func (t Target) GlobalISel() bool { return options(t.Flags).globalISel() }
 
 // ABIFlags returns those of t's flags that other code must share to be linked with t's and to
 // call it: the triple, CPU, features, ABI and vector length, but nothing about the pipeline.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (t Target) ABIFlags() []string {
 	return slices.DeleteFunc(slices.Clone(t.Flags), func(flag string) bool {
 		name, _, _ := strings.Cut(flag, "=")

@@ -10,6 +10,8 @@ import (
 
 // MovesWhole reports whether the machine has one instruction that loads or stores a type at an
 // alignment, in a function with the given attributes. It says no wherever the flags leave a doubt.
+//
+// Not for users: it is exported for memfuzz's own packages.
 func (t Target) MovesWhole(typ ir.Type, align int, attributes []string) bool {
 	bits := t.Layout.Bits(typ)
 	if typ.IsAggregate() || typ.IsScalable() || !isRegisterWidth(bits) {
