@@ -28,7 +28,7 @@ func (b *builder) maxAtomicBits() int {
 	switch {
 	case !b.has(wideAtomics):
 		return min(native, 64)
-	case b.target.Release == 0:
+	case b.target.IsBuiltIn():
 		return native
 	}
 	return min(2*max(native, b.layout.PtrBits), 128)

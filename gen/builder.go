@@ -54,7 +54,7 @@ func newBuilder(t *target.Target, features Features, f *ir.Func) *builder {
 		deferred: b.deferred[:0],
 	}
 	// A mix with odd lanes is likely to fall back anyway, so those mixes get every operation.
-	b.avoidFallback = t.Release != 0 && t.GlobalISel() && !b.has(oddLanes)
+	b.avoidFallback = !t.IsBuiltIn() && t.GlobalISel() && !b.has(oddLanes)
 	return b
 }
 

@@ -33,7 +33,7 @@ const (
 
 // Families returns the families that t can compile.
 func Families(t target.Target) []Family {
-	if t.Release == 0 || t.HasVP {
+	if t.IsBuiltIn() || t.HasVP {
 		return []Family{Chains, Atomics, Masked, VP}
 	}
 	return []Family{Chains, Atomics, Masked}

@@ -62,7 +62,7 @@ func fallbackFeatures(t *target.Target) Features {
 // fallbackOneIn returns how rare to make what GlobalISel cannot select.
 func fallbackOneIn(t *target.Target) int {
 	switch {
-	case t.Release == 0 || !t.GlobalISel():
+	case t.IsBuiltIn() || !t.GlobalISel():
 		return 1
 	case slices.Contains(t.Flags, "-global-isel-abort=1"):
 		return 64

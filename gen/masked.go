@@ -95,7 +95,7 @@ func (b *builder) loadLanes(op ir.Op, t ir.Type, lanes spread, active predicate)
 }
 
 func (b *builder) storeLanes(op ir.Op, v *ir.Value, lanes spread, active predicate) {
-	if op == ir.OpStridedStore && lanes.overlapping && b.target.Release != 0 {
+	if op == ir.OpStridedStore && lanes.overlapping && !b.target.IsBuiltIn() {
 		return // RISC-V does not promise the order of the lanes
 	}
 	args := []*ir.Value{v, b.lanePointers(lanes)}

@@ -10,7 +10,7 @@ import (
 
 // release returns the LLVM release whose IR t takes.
 func release(t *target.Target) int {
-	if t.Release == 0 {
+	if t.IsBuiltIn() {
 		return ir.NewestRelease
 	}
 	return t.Release
@@ -29,7 +29,7 @@ func mentions(t *target.Target, words ...string) bool {
 // supported returns the features that t's verifier accepts and its backend claims to compile.
 func supported(t *target.Target) Features {
 	all := endOfFeatures - 1
-	if t.Release == 0 {
+	if t.IsBuiltIn() {
 		return all &^ (scalable | vectorAtomics | dynamicStack | calls)
 	}
 	if t.Layout.VScale == 0 {

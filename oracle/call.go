@@ -65,7 +65,7 @@ func passResult[T Word | mark](words, saved []T, call *step, callee *routine, re
 // returnsThroughX87 reports whether the code runs on a real 32-bit x86. The language reference
 // admits that a float which is returned there may be converted to x86_fp80 and back.
 func (m *machine) returnsThroughX87() bool {
-	return m.target.Release != 0 && m.target.Arch == "i386" && m.against == nil
+	return !m.target.IsBuiltIn() && m.target.Arch == "i386" && m.against == nil
 }
 
 // maybeQuiet lets each signalling NaN of a result become quiet.

@@ -155,7 +155,7 @@ func (m *machine) exceedsSlotAlign(object, align int) bool {
 		return false
 	}
 	o := &m.objects[object]
-	return (o.stack || m.target.Release != 0) && align > o.align
+	return (o.stack || !m.target.IsBuiltIn()) && align > o.align
 }
 
 func (m *machine) inBounds(s *step, o *object, address uint64, size int, write bool) bool {

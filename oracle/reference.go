@@ -50,7 +50,7 @@ func NewBriefReference(c ir.Case, t target.Target, fullRuns int) (*Reference, er
 	if err != nil {
 		return nil, err
 	}
-	p.followsAddresses = t.Release != 0 && p.mayExposeAddresses()
+	p.followsAddresses = !t.IsBuiltIn() && p.mayExposeAddresses()
 	r := &Reference{program: p, runs: p.scratch.runs.Take(len(c.Inputs))[:0]}
 	var first *Undecided
 	for _, in := range c.Inputs {

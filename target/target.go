@@ -18,7 +18,7 @@ type Target struct {
 	Layout ir.Layout
 	// Emulator is the qemu-user command that runs the code, with its options.
 	Emulator []string
-	// Release is the major version of the llc under test, or 0 for the built-in backend.
+	// Release is the major version of the LLVM under test. See also IsBuiltIn.
 	Release int
 	// HasVP tells whether llc compiles vp.load, vp.store, vp.gather and vp.scatter;
 	// HasStrided, the strided VP operations too.
@@ -27,6 +27,9 @@ type Target struct {
 	// Notice tells the user where Flags depart from the flags that FromFlags was given.
 	Notice string
 }
+
+// IsBuiltIn reports whether Go code works for t: the built-in backend or a user's pass, and no release of LLVM.
+func (t Target) IsBuiltIn() bool { return t.Release == 0 }
 
 // Hooks are what the built-in backend asks of a target. The oracle also takes from them
 // which accesses are native.
