@@ -85,6 +85,9 @@ func (p *printer) overloads(v *Value) {
 			p.suffix(v.Args[i].Type, Void)
 		}
 	}
+	if (v.Op == OpExpandLoad || v.Op == OpCompressStore) && p.release >= expandPointerSince {
+		p.suffix(Ptr, Void)
+	}
 }
 
 func (p *printer) suffix(t, pointee Type) {

@@ -8,6 +8,7 @@ const (
 	stepVectorSince     = 20 // before that it is "experimental"
 	alignAttributeSince = 22 // masked operations took their alignment as an operand
 	bareLifetimeSince   = 22 // lifetime markers took a size
+	expandPointerSince  = 23 // expandload and compressstore name their pointer's type
 	floatBitsSince      = 23 // f0x, in place of 0xH, 0xR and the bits of a double
 )
 

@@ -102,6 +102,8 @@ type parser struct {
 	deadEnd bool
 	// outgoing holds what was last copied to each physical register.
 	outgoing map[string]Reg
+	// bfloats are the registers whose type in the listing is bf16, or a vector of it.
+	bfloats []Reg
 }
 
 func (p *parser) declare(s *statement) error {
@@ -131,6 +133,9 @@ func (p *parser) declare(s *statement) error {
 			p.Func.NewReg(ir.Void)
 		}
 		p.Func.regs[r].typ = t
+		if strings.Contains(def[open:], "bf16") {
+			p.bfloats = append(p.bfloats, r)
+		}
 	}
 	return nil
 }

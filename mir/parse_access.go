@@ -12,8 +12,11 @@ import (
 // maxTypeBits is above any type that llc prints, and keeps sizes from overflowing.
 const maxTypeBits = 1 << 23
 
-// parseType reads sN, pN or a vector of one. Later releases write iN and fN in place of sN.
+// parseType reads sN, pN or a vector of one. From LLVM 23, some targets write iN, fN and bf16 in place of sN.
 func parseType(text string) (ir.Type, error) {
+	if text == "bf16" {
+		return ir.I16, nil
+	}
 	if inner, isVector := enclosed(text, "<", ">"); isVector {
 		inner, scalable := strings.CutPrefix(inner, "vscale x ")
 		count, laneText, _ := strings.Cut(inner, " x ")

@@ -25,6 +25,7 @@ var byName = func() map[string]Instr {
 	for name, op := range map[string]Opcode{
 		"G_ASSERT_ZEXT": Copy, "G_ASSERT_SEXT": Copy, "G_ASSERT_ALIGN": Copy, "G_CONSTANT_FOLD_BARRIER": Copy,
 		"G_CTLZ_ZERO_UNDEF": Like(ir.OpCtLz), "G_CTTZ_ZERO_UNDEF": Like(ir.OpCtTz), "G_FCONSTANT": Constant,
+		"G_CTLZ_ZERO_POISON": Like(ir.OpCtLz), "G_CTTZ_ZERO_POISON": Like(ir.OpCtTz), "G_MEMSET_INLINE": MemSet,
 		"G_BUILD_VECTOR_TRUNC": BuildVector, "G_MEMCPY_INLINE": MemCpy, "G_CONSTANT_POOL": GlobalValue, "IMPLICIT_DEF": ImplicitDef,
 		"RET_ReallyLR": Return, "PseudoRET": Return, "RetRA": Return, "BX_RET": Return, "tBX_RET": Return, "BLR8": Return,
 	} {
@@ -61,6 +62,9 @@ func (p *parser) instruction(s *statement, operands []string) error {
 			others = append(others, operand)
 		}
 	}
+	if isFloatArithmetic(s.opcode) && slices.ContainsFunc(slices.Concat(defs, in.Uses), p.isBFloat) {
+		return fmt.Errorf("%s of bf16: %w", s.opcode, ErrUnsupported) // a Func would take it for a half
+	}
 	if err := p.readOthers(&in, others); err != nil {
 		return fmt.Errorf("%s: %w", s.opcode, err)
 	}
@@ -77,6 +81,16 @@ func (p *parser) instruction(s *statement, operands []string) error {
 	}
 	return nil
 }
+
+// isFloatArithmetic reports whether an opcode that can take a float depends on the float's format.
+func isFloatArithmetic(opcode string) bool {
+	if opcode == "G_FCONSTANT" || opcode == "G_FREEZE" {
+		return false
+	}
+	return strings.Contains(opcode, "_F") || strings.HasSuffix(opcode, "TOFP")
+}
+
+func (p *parser) isBFloat(r Reg) bool { return slices.Contains(p.bfloats, r) }
 
 func virtualReg(operand string) (r Reg, ok bool) {
 	if i := strings.IndexByte(operand, '%'); i < 0 || i+1 == len(operand) || operand[i+1] > '9' {

@@ -204,6 +204,7 @@ func TestParseErrorsGiveTheLineAndTheCause(t *testing.T) {
 		{"%2:_(p0) = G_FRAME_INDEX %fixed-stack.0", "line 7: G_FRAME_INDEX: %fixed-stack.0", unsupported},
 		{"%2:_(s128) = G_FCONSTANT fp128 0xL00000000000000000000000000000000", "line 7: G_FCONSTANT: the constant fp128", unsupported},
 		{"%2:_(s32) = G_ADD %0, $w1", "line 7: G_ADD: the operand $w1", unsupported},
+		{"%2:_(bf16) = G_FCONSTANT bfloat +inf\n%3:_(bf16) = G_FNEG %2", "line 8: G_FNEG of bf16", unsupported},
 		{"%2:_(q32) = G_IMPLICIT_DEF", `line 7: "q32" is not a type`, malformed},
 		{"%9999999:_(s32) = G_IMPLICIT_DEF", `line 7: "%9999999:_(s32)" is not a virtual register`, malformed},
 		{"%2:_(s32) = G_CONSTANT", "line 7: G_CONSTANT: an operand is missing", malformed},
