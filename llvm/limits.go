@@ -9,7 +9,11 @@ import (
 )
 
 // progressFlag makes llc print a line for each function, which costs it 2.5%.
-const progressFlag = "-pass-remarks-analysis=prologepilog"
+// Its value is a pattern, which finds both "prologepilog" and "prolog-epilog".
+const progressFlag = "-pass-remarks-analysis=prolog"
+
+// progressWords are in each of those lines.
+const progressWords = " stack bytes in function"
 
 // fastHeap has glibc's malloc use huge pages and larger caches, which saves llc 6% of its time.
 // Only the search has it: a finding is confirmed by llc as the user would run it.
@@ -57,7 +61,7 @@ const mostElements = 1 << 20
 // finishesOneOf recognizes the lines that progressFlag asks for, but no more of them than the module has functions.
 func finishesOneOf(funcs int) func(line []byte) bool {
 	return func(line []byte) bool {
-		if !bytes.HasPrefix(line, []byte("remark: ")) || !bytes.Contains(line, []byte(" stack bytes in function")) {
+		if !bytes.HasPrefix(line, []byte("remark: ")) || !bytes.Contains(line, []byte(progressWords)) {
 			return false
 		}
 		funcs--

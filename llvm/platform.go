@@ -42,7 +42,7 @@ type caller struct {
 var dataLayout = regexp.MustCompile(`target datalayout = "(.*)"`)
 
 func newPlatform(ctx context.Context, tools *toolchain, t target.Target) (*platform, error) {
-	flags := append(t.ABIFlags(), "-stop-before=pre-isel-intrinsic-lowering")
+	flags := append(t.ABIFlags(), "-stop-before="+tools.passName(ctx, t.ABIFlags(), "pre-isel-intrinsic-lowering"))
 	listing, err := cached(tools.llc, nil, flags, func() ([]byte, error) { return tools.translate(ctx, tools.llc, nil, flags) })
 	if err != nil {
 		return nil, err
