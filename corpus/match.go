@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
+	"github.com/memfuzz/memfuzz/internal/passname"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
@@ -33,7 +34,8 @@ func (b *KnownBug) looksLike(f *Finding, c cause) bool {
 		return false
 	}
 	// An exported finding's signature says all that is known of its cause.
-	exported, sameSignature := strings.Contains(b.signature, separator), bareSignature(f.Signature) == b.signature
+	exported := strings.Contains(b.signature, separator)
+	sameSignature := passname.Same(bareSignature(f.Signature), b.signature) // it may name a pass
 	switch {
 	case f.isUnreduced():
 		// Nobody knows which of its traits matter, so only the very same program counts.
@@ -80,8 +82,8 @@ func backend(arch string) string {
 }
 
 func (b *KnownBug) fitsFailure(f *Finding) bool {
-	return b.ShowsAs(&oracle.Failure{Rule: f.Rule, Detail: f.Detail, Log: f.Log}) &&
-		(len(b.passes) == 0 || slices.Contains(b.passes, cmp.Or(f.Blame.Pass, fingerprint.InstructionSelection)))
+	_, inItsPass := passname.Find(b.passes, cmp.Or(f.Blame.Pass, fingerprint.InstructionSelection))
+	return b.ShowsAs(&oracle.Failure{Rule: f.Rule, Detail: f.Detail, Log: f.Log}) && (len(b.passes) == 0 || inItsPass)
 }
 
 func (b *KnownBug) fitsShape(s fingerprint.Shape) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
+	"github.com/memfuzz/memfuzz/internal/passname"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 	"github.com/memfuzz/memfuzz/target"
@@ -38,7 +39,8 @@ func causeOf(f *Finding) cause {
 }
 
 func isGlobalISelPass(pass string) bool {
-	return pass == "irtranslator" || pass == "loadstore-opt" || strings.Contains(pass, "legalizer")
+	return passname.Same(pass, "irtranslator") || passname.Same(pass, "loadstore-opt") ||
+		strings.Contains(pass, "legalizer")
 }
 
 // Sign sets f's signature, and labels f if it is one of the known bugs. All findings of a known
@@ -86,7 +88,7 @@ func (f *Finding) ownSignature(c cause, minimal bool) string {
 		// Whether a stray access faults or lands in the object depends on the input.
 		symptom = string(f.Kind)
 	}
-	where := f.Blame.Pass
+	where := passname.InSignature(f.Blame.Pass)
 	if where == fingerprint.InstructionSelection {
 		where = ""
 	}

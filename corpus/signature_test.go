@@ -230,3 +230,21 @@ func TestFindingsPageListsEveryBugThatWasNotCollected(t *testing.T) {
 		}
 	}
 }
+
+func TestSignaturesAndLabelsSurviveARenamedPass(t *testing.T) {
+	blamed := func(pass string) *corpus.Finding {
+		f := mergeFinding(func(f *corpus.Finding) { f.Blame.Pass = pass })
+		f.Sign(nil, true)
+		return f
+	}
+	old, renamed := blamed("loadstore-opt"), blamed("load-store-opt")
+	if renamed.Signature != old.Signature || !strings.Contains(old.Signature, "loadstore-opt") {
+		t.Errorf("got the signatures %q and %q", old.Signature, renamed.Signature)
+	}
+	for _, header := range []string{"; Pass: loadstore-opt\n", "; Signature: " + old.Signature + "\n"} {
+		bug := knownFrom(t, "mine.ll", header)[0]
+		if !bug.Matches(renamed) || !bug.Matches(blamed("load-storeopt")) || bug.Matches(blamed("legalizer")) {
+			t.Errorf("%q does not match just the spellings of its pass", header)
+		}
+	}
+}

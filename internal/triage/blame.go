@@ -13,6 +13,7 @@ import (
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
+	"github.com/memfuzz/memfuzz/internal/passname"
 	"github.com/memfuzz/memfuzz/internal/proc"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -49,7 +50,7 @@ var cures = []cure{
 
 // batchSwitch returns flag if it means the same for every function of a module, and else "".
 func batchSwitch(flag string) string {
-	if slices.ContainsFunc(cures, func(c cure) bool { return c.flag == flag }) {
+	if slices.ContainsFunc(cures, func(c cure) bool { return passname.Same(c.flag, flag) }) {
 		return flag
 	}
 	return ""
@@ -72,20 +73,32 @@ func (e *experiment) blame(ctx context.Context) (b corpus.Blame, onMIR bool) {
 	}
 	for _, c := range cures {
 		applies := strings.HasPrefix(strings.Replace(t.Arch, "i386", "x86", 1), c.arch) && (c.selector == eitherSelector || c.selector == own)
-		if applies && (!isStage(b.Pass) || b.Pass == c.pass) && e.curedBy(ctx, c.flag) {
-			b.Pass, b.Switch = c.pass, c.flag
+		if !applies || isStage(b.Pass) && !passname.Same(b.Pass, c.pass) {
+			continue
+		}
+		if flag, cured := e.tryCure(ctx, c); cured {
+			b.Pass, b.Switch = e.compiler.PassName(ctx, c.pass), flag
 			return b, c.onMIR
 		}
 	}
 	if isStage(b.Pass) {
-		return b, b.Pass != "irtranslator"
+		return b, !passname.Same(b.Pass, "irtranslator")
 	}
 	b.Pass, b.Switch, onMIR = e.bisect(ctx)
 	return b, onMIR
 }
 
 // isStage reports whether the subject has named a pass of llc, and not just where it looked.
-func isStage(pass string) bool { return pass != "" && pass != "finalize-isel" }
+func isStage(pass string) bool { return pass != "" && !passname.Same(pass, "finalize-isel") }
+
+// tryCure reports whether c's switch makes the case pass, and how this llc spells the switch.
+func (e *experiment) tryCure(ctx context.Context, c cure) (flag string, cured bool) {
+	if control := e.control(ctx, append(e.compiler.Flags(), c.flag)); control != "" {
+		return c.flag, control == corpus.ControlRight
+	}
+	flag, found := e.compiler.Switch(ctx, c.flag)
+	return flag, found && flag != c.flag && e.curedBy(ctx, flag)
+}
 
 func withoutFlags(flags []string, prefix string) []string {
 	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return strings.HasPrefix(flag, prefix) })
@@ -124,12 +137,14 @@ func (e *experiment) bisect(ctx context.Context) (pass, flag string, onMIR bool)
 	case first == selectorStep:
 		return fingerprint.InstructionSelection, limit(first), false
 	}
-	return steps[first], limit(first), first > selectorStep && !strings.Contains(steps[first], " ")
+	pass = e.compiler.PassName(ctx, steps[first])
+	return pass, limit(first), first > selectorStep && !strings.Contains(pass, " ")
 }
 
 func isSelector(pass string) bool {
 	pass = strings.ToLower(pass)
-	return pass == "irtranslator" || strings.HasSuffix(pass, "isel") || strings.Contains(pass, "instruction selection")
+	return passname.Same(pass, "irtranslator") || strings.HasSuffix(pass, "isel") ||
+		strings.Contains(pass, "instruction selection")
 }
 
 var bisectStep = regexp.MustCompile(`(?m)^BISECT: running pass \(\d+\) (.*?) on `)
