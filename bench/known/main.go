@@ -1,10 +1,14 @@
 // Known replays the known bugs on the installed releases that are recorded to have them.
 //
-//	go run ./bench/known [-known DIR] [-run REGEXP] [-shard I/N] [-newest] [-match]
+//	go run ./bench/known [-known DIR] [-run REGEXP] [-shard I/N] [-newest] [-match] [-llc PATH]
 //
 // It prints a line for each bug and release, starting with "ok", "STOPPED" if the bug no longer
 // reproduces, "UNMATCHED" or "ERROR". The exit status is 2 after an error or if nothing could be
 // replayed, else 1 if a bug stopped or is unmatched, else 0.
+//
+// With -llc it replays every bug on that llc alone, whatever is recorded, and prints the bug's state there:
+// "ok" if it fails as recorded, "passes", "differs" if it fails in another way, or "skipped".
+// Only "UNMATCHED" and "ERROR" then count against the exit status.
 package main
 
 import (
@@ -29,6 +33,7 @@ var (
 	shard    = flag.String("shard", "0/1", "only every Nth bug, from the Ith")
 	newest   = flag.Bool("newest", false, "only the newest installed release that has each bug")
 	match    = flag.Bool("match", false, "also reduce each case, and check that the finding is labelled as its bug")
+	onlyLLC  = flag.String("llc", "", "print the state of every bug on this llc, a command or a path")
 )
 
 type status string
@@ -81,6 +86,9 @@ func replayAll(ctx context.Context) (map[status]int, error) {
 	}
 	fmt.Printf("%d reproduced, %d stopped, %d unmatched, %d errors; %d bugs have no installed release\n",
 		counts[ok], counts[stopped], counts[unmatched], counts[failed], absent)
+	if *onlyLLC != "" {
+		fmt.Printf("%d pass, %d differ, %d skipped\n", counts[passes], counts[differs], counts[skipped])
+	}
 	if len(counts) == 0 && stride == 1 {
 		return nil, errors.New("nothing was replayed; ci/install-tools.sh installs releases of LLVM")
 	}
@@ -88,6 +96,12 @@ func replayAll(ctx context.Context) (map[status]int, error) {
 }
 
 func replayBug(ctx context.Context, bug *corpus.KnownBug, known []*corpus.KnownBug, counts map[status]int) (tried bool) {
+	if *onlyLLC != "" {
+		result, note := stateOn(ctx, *onlyLLC, bug, known)
+		fmt.Printf("%-9s %s%s\n", result, bug.Name, note)
+		counts[result]++
+		return true
+	}
 	for _, llc := range replay.Commands(bug.Bad) {
 		result, note := replayOn(ctx, llc, bug, known)
 		for left := replay.Tries(bug) - 1; left > 0 && result == stopped; left-- {

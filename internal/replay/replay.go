@@ -23,6 +23,9 @@ const inputSeed, inputCount = 1, 16
 // ErrPasses tells that llc gets a known bug's case right.
 var ErrPasses = errors.New("the case passes")
 
+// ErrSkipped tells that a known bug's case cannot be judged.
+var ErrSkipped = errors.New("skipped")
+
 // Commands returns the llc commands on PATH for the major releases among versions, newest first.
 func Commands(versions []string) []string {
 	var commands []string
@@ -52,7 +55,7 @@ func Case(ctx context.Context, compiler *llvm.Compiler, c ir.Case) (reduce.Faili
 	}
 	switch v := verdicts[0]; {
 	case v.Skip != "":
-		return reduce.Failing{}, fmt.Errorf("skipped: %s", v.Skip)
+		return reduce.Failing{}, fmt.Errorf("%w: %s", ErrSkipped, v.Skip)
 	case v.Failure == nil:
 		return reduce.Failing{}, ErrPasses
 	}

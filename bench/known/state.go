@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/replay"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/llvm"
+)
+
+// The states that a bug may rightly have on an llc for which nothing is recorded.
+const (
+	passes  status = "passes"
+	differs status = "differs"
+	skipped status = "skipped"
+)
+
+// stateOn returns the most telling state among a bug's cases, and notes those of the others.
+func stateOn(ctx context.Context, llc string, bug *corpus.KnownBug, known []*corpus.KnownBug) (status, string) {
+	compiler, err := replay.Open(ctx, llc, bug)
+	if err != nil {
+		return failed, ": " + err.Error()
+	}
+	defer compiler.Close()
+	seen, notes := map[status]bool{}, ""
+	for _, c := range bug.Cases {
+		state, note := stateOfCase(ctx, compiler, c, bug, known)
+		seen[state] = true
+		if note != "" || len(bug.Cases) > 1 {
+			notes += fmt.Sprintf(" [@%s %s%s]", c.Func.Name, state, note)
+		}
+	}
+	for _, state := range []status{failed, unmatched, stopped, ok, differs, skipped} {
+		if seen[state] {
+			return state, notes
+		}
+	}
+	return passes, ""
+}
+
+func stateOfCase(
+	ctx context.Context, compiler *llvm.Compiler, c ir.Case, bug *corpus.KnownBug, known []*corpus.KnownBug,
+) (status, string) {
+	found, err := replay.Case(ctx, compiler, c)
+	compileOnly := compiler.Focused(llvm.FirstCrash, 0)
+	for left := replay.Tries(bug) - 1; left > 0 && errors.Is(err, replay.ErrPasses); left-- {
+		found, err = replay.Case(ctx, compileOnly, c)
+	}
+	switch {
+	case errors.Is(err, replay.ErrPasses):
+		return passes, ""
+	case errors.Is(err, replay.ErrSkipped):
+		return skipped, ": " + err.Error()
+	case err != nil:
+		return failed, ": " + err.Error()
+	case !bug.ShowsAs(found.Failure):
+		return differs, ": " + found.Failure.Error()
+	case *match:
+		return label(ctx, compiler, found, bug, known)
+	}
+	return ok, ""
+}
