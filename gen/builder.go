@@ -14,7 +14,7 @@ type builder struct {
 	dice
 	target   *target.Target
 	layout   ir.Layout
-	features Features
+	features FeatureSet
 	// avoidFallback leaves out the operations on which GlobalISel often falls back to SelectionDAG,
 	// which wastes the program. docs/generators.md lists them.
 	avoidFallback bool
@@ -46,10 +46,10 @@ type builder struct {
 var builders = sync.Pool{New: func() any { return new(builder) }}
 
 // newBuilder reuses the working slices of an earlier builder; return it to builders when done.
-func newBuilder(t *target.Target, features Features, f *ir.Func) *builder {
+func newBuilder(t *target.Target, features FeatureSet, f *ir.Func) *builder {
 	b := builders.Get().(*builder)
 	*b = builder{
-		target: t, layout: t.Layout, features: features & supported(t), f: f,
+		target: t, layout: t.Layout, features: features.intersect(supported(t)), f: f,
 		code: b.code[:0], accesses: b.accesses[:0], pool: b.pool[:0], results: b.results[:0],
 		deferred: b.deferred[:0],
 	}
@@ -58,7 +58,7 @@ func newBuilder(t *target.Target, features Features, f *ir.Func) *builder {
 	return b
 }
 
-func build(cfg *Config, mix Mix, p plan, name string) ir.Case {
+func build(cfg *Config, mix WideMix, p plan, name string) ir.Case {
 	b := newBuilder(&cfg.Target, mix.Features, &ir.Func{Name: name, Attributes: []string{"nounwind"}})
 	defer builders.Put(b)
 
@@ -177,7 +177,7 @@ func (b *builder) end() {
 }
 
 // has reports whether all the features are on.
-func (b *builder) has(features Features) bool { return b.features&features == features }
+func (b *builder) has(features FeatureSet) bool { return b.features.hasAll(features) }
 
 func (b *builder) emit(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {
 	v := b.f.NewValue(op, t, args...)

@@ -9,7 +9,7 @@ import (
 // disturbance changes an idiom at one of its accesses, and reports whether it could. It must
 // keep the program defined, and may not use its argument after recording another access.
 type disturbance struct {
-	needs Features
+	needs FeatureSet
 	apply func(*builder, *access) bool
 }
 

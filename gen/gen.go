@@ -63,9 +63,14 @@ func (c *Config) mustBeValid() {
 	}
 }
 
-// Program returns the program that has the given index in the run of that seed. It is named
-// f<index>, and its globals are named after it, so that programs can share a module.
+// Program is WideProgram for a Mix.
 func Program(cfg Config, mix Mix, seed, index uint64) ir.Case {
+	return WideProgram(cfg, WideMix{mix.Family, mix.Features.Widen()}, seed, index)
+}
+
+// WideProgram returns the program that has the given index in the run of that seed. It is named
+// f<index>, and its globals are named after it, so that programs can share a module.
+func WideProgram(cfg Config, mix WideMix, seed, index uint64) ir.Case {
 	cfg.mustBeValid()
 	return build(&cfg, mix, seededPlan(hash(hash(seed)+index)), "f"+strconv.FormatUint(index, 10))
 }

@@ -42,7 +42,7 @@ func llcConfig(tb testing.TB, name string, families ...Family) Config {
 func programs(cfg Config, seed uint64, count int) iter.Seq[ir.Case] {
 	return func(yield func(ir.Case) bool) {
 		for i := range uint64(count) {
-			if !yield(Program(cfg, MixOf(cfg, seed, i), seed, i)) {
+			if !yield(WideProgram(cfg, WideMixOf(cfg, seed, i), seed, i)) {
 				return
 			}
 		}
@@ -92,10 +92,10 @@ func TestAnyFeaturesAreAValidMix(t *testing.T) {
 	for _, cfg := range []Config{{Target: target.BuiltIn()[3]}, llcConfig(t, "riscv64-v")} {
 		for _, family := range Families(cfg.Target) {
 			for i := range uint64(1000) {
-				features := []Features{0, ^Features(0), ^Features(0), 1 << (i / 4 % 64)}[i%4]
-				c := Program(cfg, Mix{family, features}, 3, i)
+				features := []FeatureSet{noFeatures, allFeatures, allFeatures, only(int(i/4) % len(featureNames))}[i%4]
+				c := WideProgram(cfg, WideMix{family, features}, 3, i)
 				if err := checkDefined(cfg, c); err != nil {
-					t.Fatalf("%v: %v\n%s", Mix{family, features}, err, c)
+					t.Fatalf("%v: %v\n%s", WideMix{family, features}, err, c)
 				}
 			}
 		}
@@ -127,7 +127,7 @@ func TestSeedAndIndexDetermineAProgram(t *testing.T) {
 		texts = append(texts, c.String())
 	}
 	for i := uint64(count); i > 0; i-- {
-		if again := Program(cfg, MixOf(cfg, 9, i-1), 9, i-1).String(); again != texts[i-1] {
+		if again := WideProgram(cfg, WideMixOf(cfg, 9, i-1), 9, i-1).String(); again != texts[i-1] {
 			t.Fatalf("program %d depends on those made before it:\n%s\n%s", i-1, texts[i-1], again)
 		}
 	}
@@ -174,6 +174,6 @@ func BenchmarkChains(b *testing.B) {
 	cfg := Config{Target: target.BuiltIn()[0], Families: []Family{Chains}, Inputs: 4}
 	b.ReportAllocs()
 	for i := uint64(0); b.Loop(); i++ {
-		Program(cfg, MixOf(cfg, 1, i), 1, i)
+		WideProgram(cfg, WideMixOf(cfg, 1, i), 1, i)
 	}
 }

@@ -11,9 +11,9 @@ import (
 // costs a restart of llc, so the feature is made rare there. It is never left out: it may
 // fail in other ways too.
 type hazard struct {
-	feature Features
-	with    Features // if not empty, only beside one of these
-	oneIn   int      // of the blocks that drew the feature keep it
+	feature FeatureSet
+	with    FeatureSet // if not empty, only beside one of these
+	oneIn   int        // of the blocks that drew the feature keep it
 
 	arches       string // prefixes of Target.Arch; empty for all
 	flags        string // words, one of which must be in the llc flags; empty for any
@@ -48,15 +48,15 @@ var hazards = []hazard{
 
 // fallbackFeatures returns the features for which GlobalISel often falls back to SelectionDAG,
 // which wastes the program; with -global-isel-abort=1 it crashes instead.
-func fallbackFeatures(t *target.Target) Features {
-	weak := oddLanes | singleLanes | bfloats | aggregates | vectorAtomics | scalable
+func fallbackFeatures(t *target.Target) FeatureSet {
+	weak := union(oddLanes, singleLanes, bfloats, aggregates, vectorAtomics, scalable)
 	switch {
 	case t.Arch != "aarch64":
-		return weak | vectors | halves | wideInts | wideAtomics | packedBits | oddInts | undefs | pointers
+		return union(weak, vectors, halves, wideInts, wideAtomics, packedBits, oddInts, undefs, pointers)
 	case t.Release < 19:
-		return weak | halves | packedBits | oddInts | conversions | discardedPoison
+		return union(weak, halves, packedBits, oddInts, conversions, discardedPoison)
 	}
-	return weak | packedBits | oddInts
+	return union(weak, packedBits, oddInts)
 }
 
 // fallbackOneIn returns how rare to make what GlobalISel cannot select.
@@ -70,8 +70,11 @@ func fallbackOneIn(t *target.Target) int {
 	return 3
 }
 
-func (h *hazard) applies(t *target.Target, on Features) bool {
-	if on&h.feature == 0 || h.with != 0 && on&h.with == 0 || t.Release < max(h.since, 1) || h.until != 0 && t.Release > h.until {
+func (h *hazard) applies(t *target.Target, on FeatureSet) bool {
+	if !on.hasAny(h.feature) || h.with != noFeatures && !on.hasAny(h.with) {
+		return false
+	}
+	if t.Release < max(h.since, 1) || h.until != 0 && t.Release > h.until {
 		return false
 	}
 	isArch := func(prefix string) bool { return strings.HasPrefix(t.Arch, prefix) }
@@ -80,13 +83,13 @@ func (h *hazard) applies(t *target.Target, on Features) bool {
 }
 
 // withoutHazards mostly takes the hazardous features out of a set.
-func withoutHazards(t *target.Target, on Features, d *dice) Features {
+func withoutHazards(t *target.Target, on FeatureSet, d *dice) FeatureSet {
 	if !d.oneIn(fallbackOneIn(t)) {
-		on &^= fallbackFeatures(t)
+		on = on.without(fallbackFeatures(t))
 	}
 	for i := range hazards {
 		if h := &hazards[i]; h.applies(t, on) && !d.oneIn(h.oneIn) {
-			on &^= h.feature
+			on = on.without(h.feature)
 		}
 	}
 	return on

@@ -2,7 +2,7 @@ package gen
 
 // idiom is a shape that backends transform. It is used when all the features it needs are on.
 type idiom struct {
-	needs  Features
+	needs  FeatureSet
 	weight int
 	emit   func(*builder)
 }
@@ -13,7 +13,7 @@ var (
 		{constantRuns, 8, (*builder).constantRun},
 		{splitValues, 5, (*builder).splitValue},
 		{joinedValues, 2, (*builder).joinedValue},
-		{extracts | vectors, 5, (*builder).extractRun},
+		{union(extracts, vectors), 5, (*builder).extractRun},
 		{copies, 6, (*builder).copyRun},
 		{combinedLoads, 4, (*builder).combinedLoad},
 		{narrowedLoads, 3, (*builder).narrowedLoad},
@@ -27,29 +27,29 @@ var (
 		{volatiles, 4, (*builder).deviceAccesses},
 		{longChains, 2, (*builder).longChain},
 		{kernels, 2, (*builder).kernel},
-		{laneUpdates | vectors, 4, (*builder).laneUpdate},
-		{laneUpdates | vectors, 3, (*builder).laneRead},
-		{laneUpdates | vectors, 2, (*builder).builtVector},
+		{union(laneUpdates, vectors), 4, (*builder).laneUpdate},
+		{union(laneUpdates, vectors), 3, (*builder).laneRead},
+		{union(laneUpdates, vectors), 2, (*builder).builtVector},
 		{conversions, 3, (*builder).conversion},
-		{conversions | vectors, 3, (*builder).shuffle},
+		{union(conversions, vectors), 3, (*builder).shuffle},
 		{packedBits, 2, (*builder).packedRoundTrip},
-		{packedBits | vectors, 3, (*builder).packedLanes},
+		{union(packedBits, vectors), 3, (*builder).packedLanes},
 		{bulkMemory, 3, (*builder).bulk},
 		{aggregates, 2, (*builder).aggregateCopy},
 		{discardedPoison, 3, (*builder).discardPoison},
-		{discardedPoison | vectors, 2, (*builder).partialVector},
+		{union(discardedPoison, vectors), 2, (*builder).partialVector},
 	}
 	// runIdioms make the stores that a backend merges. A chain opens with one, for the others to meet.
 	runIdioms = []idiom{
-		{0, 4, (*builder).constantRun},
-		{extracts | vectors, 2, (*builder).extractRun},
+		{noFeatures, 4, (*builder).constantRun},
+		{union(extracts, vectors), 2, (*builder).extractRun},
 		{copies, 3, (*builder).copyRun},
 	}
 	atomicIdioms = []idiom{
 		{integerRMW, 6, (*builder).integerUpdate},
 		{floatRMW, 3, (*builder).floatUpdate},
 		{compareExchange, 4, (*builder).exchange},
-		{0, 2, (*builder).atomicAccesses},
+		{noFeatures, 2, (*builder).atomicAccesses},
 	}
 	maskedIdioms = []idiom{
 		{contiguous, 4, func(b *builder) { b.masked(maskedForm) }},

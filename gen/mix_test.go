@@ -1,36 +1,26 @@
 package gen
 
 import (
-	"math/bits"
 	"testing"
 
 	"github.com/memfuzz/memfuzz/target"
 )
 
-func TestEveryFeatureHasItsName(t *testing.T) {
-	if want := bits.TrailingZeros64(uint64(endOfFeatures)); len(featureNames) != want {
-		t.Errorf("%d names for %d features", len(featureNames), want)
-	}
-	if got, want := (constantRuns | strides | vectors | volatiles | attributes).String(), "constant-runs,strides,vectors,volatiles,attributes"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestMixIsConstantWithinABlock(t *testing.T) {
 	cfg := Config{Target: target.BuiltIn()[0]}
 	for i := range uint64(20 * BlockSize) {
-		if same := MixOf(cfg, 1, i) == MixOf(cfg, 1, i+1); same != ((i+1)%BlockSize != 0) {
+		if same := WideMixOf(cfg, 1, i) == WideMixOf(cfg, 1, i+1); same != ((i+1)%BlockSize != 0) {
 			t.Fatalf("programs %d and %d: same mix is %t", i, i+1, same)
 		}
 	}
 }
 
 // share returns the part of all blocks whose mix has the feature.
-func share(cfg Config, feature Features) float64 {
+func share(cfg Config, feature FeatureSet) float64 {
 	const blocks = 4000
 	n := 0
 	for block := range uint64(blocks) {
-		if MixOf(cfg, 2, block*BlockSize).Features&feature != 0 {
+		if WideMixOf(cfg, 2, block*BlockSize).Features.hasAny(feature) {
 			n++
 		}
 	}
@@ -39,9 +29,10 @@ func share(cfg Config, feature Features) float64 {
 
 func TestFeaturesAreOnInSomeBlocks(t *testing.T) {
 	cfg := Config{Target: target.BuiltIn()[0]}
-	for feature := Features(1); feature != endOfFeatures; feature <<= 1 {
+	for number := range featureNames {
+		feature := only(number)
 		got := share(cfg, feature)
-		if supported(&cfg.Target)&feature == 0 {
+		if !supported(&cfg.Target).hasAny(feature) {
 			if got != 0 {
 				t.Errorf("%v is unsupported, but on", feature)
 			}
@@ -62,7 +53,7 @@ func TestOnlyTheGivenFamiliesAreMixed(t *testing.T) {
 	cfg := Config{Target: target.BuiltIn()[0], Families: []Family{Atomics, VP}}
 	counts := map[Family]int{}
 	for block := range uint64(200) {
-		counts[MixOf(cfg, 1, block*BlockSize).Family]++
+		counts[WideMixOf(cfg, 1, block*BlockSize).Family]++
 	}
 	if len(counts) != 2 || counts[Atomics] < 70 || counts[VP] < 70 {
 		t.Errorf("got %v", counts)

@@ -12,7 +12,7 @@ func TestEachPoisonSourceGivesBothPoisonAndValidValues(t *testing.T) {
 	const bits = 2
 	machine := llcConfig(t, "x86_64").Target
 	for i, source := range poisonSources {
-		b := newBuilder(&machine, 0, &ir.Func{Name: "f", Result: ir.Struct(false, ir.I8, ir.I1)})
+		b := newBuilder(&machine, noFeatures, &ir.Func{Name: "f", Result: ir.Struct(false, ir.I8, ir.I1)})
 		b.dice = newDice(uint64(i+1), 1)
 		v, valid := source.emit(b, b.f.AddParam("x", ir.I8), bits)
 		v = b.resizeWith(ir.OpZExt, v, ir.I8)

@@ -27,19 +27,19 @@ func mentions(t *target.Target, words ...string) bool {
 }
 
 // supported returns the features that t's verifier accepts and its backend claims to compile.
-func supported(t *target.Target) Features {
-	all := endOfFeatures - 1
+func supported(t *target.Target) FeatureSet {
+	all := allFeatures
 	if t.IsBuiltIn() {
-		return all &^ (scalable | vectorAtomics | dynamicStack | calls)
+		return all.without(union(scalable, vectorAtomics, dynamicStack, calls))
 	}
 	if t.Layout.VScale == 0 {
-		all &^= scalable
+		all = all.without(scalable)
 	}
 	if !t.HasStrided {
-		all &^= strides
+		all = all.without(strides)
 	}
 	if t.Release < 19 {
-		all &^= vectorAtomics
+		all = all.without(vectorAtomics)
 	}
 	return all
 }

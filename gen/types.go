@@ -38,7 +38,7 @@ func (b *builder) floatType() ir.Type {
 // laneType returns a scalar type of 1, 2, 4 or 8 bytes.
 func (b *builder) laneType() ir.Type {
 	switch n := b.below(8); {
-	case n >= 5 && b.features&(floats|halves|bfloats) != 0:
+	case n >= 5 && (b.has(floats) || b.has(halves) || b.has(bfloats)):
 		return b.floatType()
 	case n == 4 && b.has(pointers):
 		return ir.Ptr
