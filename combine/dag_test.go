@@ -173,8 +173,8 @@ func TestDAGPassesRefineGeneratedPrograms(t *testing.T) {
 	targets, fired, chains, merged := target.BuiltIn(), map[string]bool{}, 0, 0
 	for index := range uint64(programs) {
 		cfg := gen.Config{Target: targets[index/gen.BlockSize%uint64(len(targets))]}
-		mix := gen.MixOf(cfg, seed, index)
-		c := gen.Program(cfg, mix, seed, index)
+		mix := gen.WideMixOf(cfg, seed, index)
+		c := gen.WideProgram(cfg, mix, seed, index)
 		changed := runDAGPipeline(t, c, buildDAG(t, c, cfg.Target))
 		for _, pass := range changed {
 			fired[pass] = true

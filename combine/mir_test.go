@@ -62,7 +62,7 @@ func TestMIRPassesPreserveGeneratedPrograms(t *testing.T) {
 	for index := range uint64(programs) {
 		machine := targets[index/gen.BlockSize%uint64(len(targets))]
 		cfg := gen.Config{Target: machine, Families: []gen.Family{gen.Chains, gen.Atomics}}
-		_, changed := mirPipeline(t, gen.Program(cfg, gen.MixOf(cfg, seed, index), seed, index), machine)
+		_, changed := mirPipeline(t, gen.WideProgram(cfg, gen.WideMixOf(cfg, seed, index), seed, index), machine)
 		for _, name := range changed {
 			fired[name]++
 		}

@@ -21,7 +21,8 @@ func Generator(config gen.Config) gopter.Gen {
 	}
 	return func(params *gopter.GenParameters) *gopter.GenResult {
 		seed := params.NextUint64()
-		return gopter.NewGenResult(gen.Program(config, gen.MixOf(config, seed, 0), seed, 0), func(value any) gopter.Shrink {
+		program := gen.WideProgram(config, gen.WideMixOf(config, seed, 0), seed, 0)
+		return gopter.NewGenResult(program, func(value any) gopter.Shrink {
 			return pull(reduce.Candidates(value.(ir.Case), config.Target))
 		})
 	}

@@ -25,7 +25,7 @@ func Search(ctx context.Context, s Subject, seed uint64, count int, families ...
 		cases := make([]ir.Case, min(batchSize, count-first))
 		for i := range cases {
 			index := uint64(first + i)
-			cases[i] = gen.Program(config, gen.MixOf(config, seed, index), seed, index)
+			cases[i] = gen.WideProgram(config, gen.WideMixOf(config, seed, index), seed, index)
 		}
 		verdicts, err := s.Check(ctx, cases)
 		if err != nil {

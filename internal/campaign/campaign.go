@@ -204,7 +204,7 @@ type generated struct {
 	cases    []ir.Case
 	indices  []uint64
 	families []string
-	mixes    []gen.Mix
+	mixes    []gen.WideMix
 	lost     []entry // the programs that the generator panicked on
 }
 
@@ -212,9 +212,9 @@ func (c *Campaign) generate(b batch) (g generated) {
 	config := c.Plan.Configs[b.Subject]
 	for n := b.From; n < b.To; n++ {
 		first := c.Plan.firstIndex(b.Subject, n)
-		mix := gen.MixOf(config, c.Plan.Seed, first)
+		mix := gen.WideMixOf(config, c.Plan.Seed, first)
 		if c.Learn {
-			c.schedule.withTaste(b.Subject, func(l learner) { mix = l.choose(config, c.Plan.Seed, first) })
+			c.schedule.withLearner(b.Subject, func(l learner) { mix = l.choose(config, c.Plan.Seed, first) })
 		}
 		for index := first; index < first+gen.BlockSize && c.Plan.includes(index); index++ {
 			fault := guard(func() {
@@ -267,7 +267,7 @@ func (c *Campaign) record(b batch, g generated, verdicts []oracle.Verdict, resul
 }
 
 func (c *Campaign) learn(subject int, g generated, entries []entry, results []triage.Result) {
-	c.schedule.withTaste(subject, func(l learner) {
+	c.schedule.withLearner(subject, func(l learner) {
 		for i, e := range entries {
 			if e.family != mutantFamily {
 				novel := c.seen.add(e.verdict.Fingerprint + uint64(subject))

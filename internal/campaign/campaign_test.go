@@ -136,7 +136,8 @@ func TestWhatGoFuzzGatheredCanBeMutated(t *testing.T) {
 		t.Fatalf("got %v, %v", parents, err)
 	}
 	plan := Plan{Configs: []gen.Config{config}, Parents: parents}
-	if mutant, family := plan.program(3, gen.Mix{}); family != mutantFamily || mutant.Func.Name != "f3" || parents[0].Func.Name != "f" {
+	mutant, family := plan.program(3, gen.WideMix{})
+	if family != mutantFamily || mutant.Func.Name != "f3" || parents[0].Func.Name != "f" {
 		t.Errorf("program 3 is %s, of the %s", mutant.Func.Name, family)
 	}
 }

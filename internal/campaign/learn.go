@@ -1,7 +1,6 @@
 package campaign
 
 import (
-	"math/bits"
 	"sync/atomic"
 
 	"github.com/memfuzz/memfuzz/gen"
@@ -17,53 +16,56 @@ type learner map[gen.Family]*experience
 type experience struct {
 	Mean float32 `json:"mean"`
 	// Loss is the part of the mean that is due to repeats and skips.
-	Loss float32    `json:"loss"`
-	All  sample     `json:"all"`
-	With [64]sample `json:"with"` // by feature
+	Loss float32  `json:"loss"`
+	All  sample   `json:"all"`
+	With []sample `json:"with"` // the programs whose mix had a feature, by its number
 }
 
-// sample sums by how much programs beat the mean of their time, which falls as new output gets rare.
+// sample is a count of programs and the sum of their excess. A program's excess is its worth minus
+// the mean when it ran; that mean falls during a run, as new output gets rare.
 type sample struct {
 	Programs float32 `json:"programs"`
 	Excess   float32 `json:"excess"`
 }
 
 const (
-	exploreEvery = 4
-	candidates   = 8
-	meanSpan     = 200  // programs that the means follow
-	memorySpan   = 8000 // programs after which the samples count half
-	doubt        = 100  // average programs added to each sample, so that a small one says little
-	saturated    = -0.2 // the loss from one repeat in ten programs
+	exploreEvery     = 4    // one block in this many keeps the mix that the generator drew
+	candidates       = 8    // mixes that are compared for each of the other blocks
+	meanSpan         = 200  // recent programs that the means average over
+	memorySpan       = 8000 // programs after which the samples count half
+	priorPrograms    = 100  // average programs added to each sample, so that a small one says little
+	switchFamilyLoss = -0.2 // the Loss at which other families compete: one repeat in ten programs
 )
 
 // choose returns the most promising of a few mixes for the block that starts at index.
-func (l learner) choose(config gen.Config, seed, index uint64) gen.Mix {
-	best := gen.MixOf(config, seed, index)
+func (l learner) choose(config gen.Config, seed, index uint64) gen.WideMix {
+	best := gen.WideMixOf(config, seed, index)
 	e, random := l[best.Family], newRandom(^seed, index)
 	if e == nil || random.IntN(exploreEvery) == 0 {
 		return best
 	}
 	// Families are not rated against each other, unless one keeps repeating a finding.
-	if e.Loss > saturated {
+	if e.Loss > switchFamilyLoss {
 		config.Families = []gen.Family{best.Family}
 	}
 	for range candidates - 1 {
-		if other := gen.MixOf(config, random.Uint64(), index); l.predict(other) > l.predict(best) {
+		if other := gen.WideMixOf(config, random.Uint64(), index); l.predict(other) > l.predict(best) {
 			best = other
 		}
 	}
 	return best
 }
 
-func (l learner) predict(mix gen.Mix) float32 {
+// predict estimates the worth of a program of that mix: the family's mean plus the effect of each feature.
+func (l learner) predict(mix gen.WideMix) float32 {
 	e := l[mix.Family]
 	if e == nil {
 		return 0
 	}
 	sum := e.Mean
+	e.coverAllFeatures()
 	for feature, alike := range e.With {
-		if mix.Features&(1<<feature) == 0 {
+		if !mix.Features.Has(feature) {
 			alike = sample{e.All.Programs - alike.Programs, e.All.Excess - alike.Excess}
 		}
 		sum += alike.average() - e.All.average()
@@ -71,14 +73,23 @@ func (l learner) predict(mix gen.Mix) float32 {
 	return sum
 }
 
-func (s sample) average() float32 { return s.Excess / (s.Programs + doubt) }
+var featureCount = len(gen.FeatureNames())
+
+// coverAllFeatures gives an empty sample to each feature that has none, as in a run saved before it was added.
+func (e *experience) coverAllFeatures() {
+	for len(e.With) < featureCount {
+		e.With = append(e.With, sample{})
+	}
+}
+
+func (s sample) average() float32 { return s.Excess / (s.Programs + priorPrograms) }
 
 func (s *sample) add(excess float32) { s.Programs, s.Excess = s.Programs+1, s.Excess+excess }
 
 func (s *sample) halve() { s.Programs, s.Excess = s.Programs/2, s.Excess/2 }
 
 // teach notes what a program of that mix was worth.
-func (l learner) teach(mix gen.Mix, worth float32) {
+func (l learner) teach(mix gen.WideMix, worth float32) {
 	e := l[mix.Family]
 	if e == nil {
 		e = &experience{Mean: worth}
@@ -86,8 +97,11 @@ func (l learner) teach(mix gen.Mix, worth float32) {
 	}
 	excess := worth - e.Mean
 	e.All.add(excess)
-	for rest := uint64(mix.Features); rest != 0; rest &= rest - 1 {
-		e.With[bits.TrailingZeros64(rest)].add(excess)
+	e.coverAllFeatures()
+	for feature := range e.With {
+		if mix.Features.Has(feature) {
+			e.With[feature].add(excess)
+		}
 	}
 	var loss float32
 	if worth <= skipWorth {

@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // steer returns how much more often a learner picks the marked mixes than the generator does.
-func steer(families []gen.Family, marked func(gen.Mix) bool, worthMarked, worthOther float32) float64 {
+func steer(families []gen.Family, marked func(gen.WideMix) bool, worthMarked, worthOther float32) float64 {
 	config := gen.Config{Target: target.BuiltIn()[0], Families: families}
 	l := learner{}
 	var unsteered, steered float64
@@ -20,7 +21,7 @@ func steer(families []gen.Family, marked func(gen.Mix) bool, worthMarked, worthO
 			earned = worthMarked
 			steered++
 		}
-		if marked(gen.MixOf(config, 1, block*gen.BlockSize)) {
+		if marked(gen.WideMixOf(config, 1, block*gen.BlockSize)) {
 			unsteered++
 		}
 		for range gen.BlockSize {
@@ -38,8 +39,8 @@ func TestLearnerSteersButDropsNothingAltogether(t *testing.T) {
 		novel  = worth(oracle.Verdict{Probed: merging}, false, true)
 		repeat = worth(oracle.Verdict{Failure: &oracle.Failure{Rule: oracle.WrongMemory}}, true, false)
 	)
-	volatile := func(mix gen.Mix) bool { return strings.Contains(mix.Features.String(), "volatile") }
-	atomic := func(mix gen.Mix) bool { return mix.Family == gen.Atomics }
+	volatile := func(mix gen.WideMix) bool { return strings.Contains(mix.Features.String(), "volatile") }
+	atomic := func(mix gen.WideMix) bool { return mix.Family == gen.Atomics }
 	chains, both := []gen.Family{gen.Chains}, []gen.Family{gen.Chains, gen.Atomics}
 	for _, c := range []struct {
 		name             string
@@ -54,5 +55,20 @@ func TestLearnerSteersButDropsNothingAltogether(t *testing.T) {
 		if c.got < c.least || c.got > c.most {
 			t.Errorf("%s gets %.2f times its share, want %v to %v", c.name, c.got, c.least, c.most)
 		}
+	}
+}
+
+func TestLearnerResumesWithFewerFeaturesThanThereAre(t *testing.T) {
+	const saved = `{"taste": {"chains": {"all": {"programs": 9}, "with": [{"programs": 5, "excess": 2}]}}}`
+	var p subjectProgress
+	if err := json.Unmarshal([]byte(saved), &p); err != nil {
+		t.Fatal(err)
+	}
+	const savedFeature, laterFeature = 0, 40
+	features := gen.Features(1<<savedFeature | 1<<laterFeature).Widen()
+	p.Learner.teach(gen.WideMix{Family: gen.Chains, Features: features}, 1)
+	with := p.Learner[gen.Chains].With
+	if with[savedFeature] != (sample{6, 3}) || with[laterFeature] != (sample{1, 1}) || with[1] != (sample{}) {
+		t.Errorf("the samples are %v", with)
 	}
 }

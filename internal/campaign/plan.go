@@ -45,11 +45,11 @@ func (p *Plan) configOf(index uint64) gen.Config {
 
 // Program returns the program of an index, in a run whose mix is fixed.
 func (p *Plan) Program(index uint64) ir.Case {
-	c, _ := p.program(index, gen.MixOf(p.configOf(index), p.Seed, index))
+	c, _ := p.program(index, gen.WideMixOf(p.configOf(index), p.Seed, index))
 	return c
 }
 
-func (p *Plan) program(index uint64, mix gen.Mix) (c ir.Case, family string) {
+func (p *Plan) program(index uint64, mix gen.WideMix) (c ir.Case, family string) {
 	config := p.configOf(index)
 	round := index / gen.BlockSize / uint64(len(p.Configs))
 	if len(p.Parents) > 0 && round%mutantEvery == 0 {
@@ -57,7 +57,7 @@ func (p *Plan) program(index uint64, mix gen.Mix) (c ir.Case, family string) {
 			return mutant, mutantFamily
 		}
 	}
-	return gen.Program(config, mix, p.Seed, index), string(mix.Family)
+	return gen.WideProgram(config, mix, p.Seed, index), string(mix.Family)
 }
 
 // mutant tries a few mutations for one that is defined on some input.

@@ -33,9 +33,9 @@ type progress struct {
 }
 
 type subjectProgress struct {
-	Name  string  `json:"name"`
-	Next  uint64  `json:"next"` // the first block not handed out
-	Taste learner `json:"taste,omitempty"`
+	Name    string  `json:"name"`
+	Next    uint64  `json:"next"` // the first block not handed out
+	Learner learner `json:"taste,omitempty"`
 
 	spent    time.Duration // batches in hand included, by estimate
 	perBlock time.Duration
@@ -146,13 +146,13 @@ func (s *schedule) drop(subject int) {
 	s.Subjects[subject].failed = true
 }
 
-// withTaste calls use with a subject's learner, under the lock.
-func (s *schedule) withTaste(subject int, use func(learner)) {
+// withLearner calls use with a subject's learner, under the lock.
+func (s *schedule) withLearner(subject int, use func(learner)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	p := &s.Subjects[subject]
-	if p.Taste == nil {
-		p.Taste = learner{}
+	if p.Learner == nil {
+		p.Learner = learner{}
 	}
-	use(p.Taste)
+	use(p.Learner)
 }

@@ -33,7 +33,7 @@ func main() {
 	for index := range *count {
 		subject := subjects[index/gen.BlockSize%uint64(len(subjects))]
 		cfg := gen.Config{Target: subject.Target()}
-		c := gen.Program(cfg, gen.MixOf(cfg, *seed, index), *seed, index)
+		c := gen.WideProgram(cfg, gen.WideMixOf(cfg, *seed, index), *seed, index)
 		watchdog := time.AfterFunc(hangAfter, func() {
 			fmt.Println(index+1, oracle.CompilerHang)
 			os.Exit(0)
