@@ -8,9 +8,13 @@
 ; Shape: load
 ; Varies: any
 
-; INPUT @f:
-define void @f() nounwind {
+; INPUT @f: %x=0x1234
+define i16 @f(i16 %x) nounwind {
   %slot = alloca i16, align 1
-  %val = load volatile i16, ptr %slot, align 1
-  ret void
+  %high = getelementptr i8, ptr %slot, i32 1
+  %byte = trunc i16 %x to i8
+  store i8 %byte, ptr %slot, align 1
+  store i8 1, ptr %high, align 1
+  %val = load i16, ptr %slot, align 1
+  ret i16 %val
 }

@@ -6,6 +6,7 @@
 ; Good: none
 ; Rule: volatile-changed
 ; Message: out of order
+; Message: has moved above
 ; Shape: float insertelement vector volatile
 
 ; INPUT @f: %p=m0+0 m0=00*16
