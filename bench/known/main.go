@@ -156,6 +156,8 @@ func label(ctx context.Context, compiler *llvm.Compiler, found triage.Failing, b
 		return failed, ": " + err.Error()
 	case r.Flaky:
 		return stopped, ": it does not fail every time"
+	case *onlyLLC != "" && r.Finding.KnownBug != bug.Name && r.Finding.KnownBug != "" && isFixed(bug):
+		return differs, ": it shows " + r.Finding.KnownBug
 	case r.Finding.KnownBug != bug.Name:
 		return unmatched, fmt.Sprintf(": it is taken for %q, in pass %q", r.Signature, r.Finding.Blame.Pass)
 	}

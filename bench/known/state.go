@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/replay"
@@ -62,4 +63,9 @@ func stateOfCase(
 		return label(ctx, compiler, found, bug, known)
 	}
 	return ok, ""
+}
+
+// isFixed reports whether a bug is good on the newest version recorded. Its case may go on to show another bug.
+func isFixed(bug *corpus.KnownBug) bool {
+	return len(bug.Good) > 0 && slices.Max(slices.Concat(bug.Good, bug.Bad)) == slices.Max(bug.Good)
 }
