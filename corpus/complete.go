@@ -106,12 +106,17 @@ type GapKind string
 const (
 	ValuesOnly GapKind = "values only"
 	NotTested  GapKind = "not tested"
+	NoCodeRan  GapKind = "no code ran"
 )
 
 var gapMeanings = map[GapKind]string{
 	ValuesOnly: "no accesses were traced, so a lost, split or reordered one can pass",
 	NotTested:  "the tools at hand cannot run it",
+	NoCodeRan:  "only crashes, hangs and faults in the machine IR are found, so wrong code can pass",
 }
+
+// IsLocal reports whether a machine with other tools would close a gap of this kind.
+func (k GapKind) IsLocal() bool { return k != NoCodeRan }
 
 // DescribeGaps returns a sentence for each kind among gaps, which names its targets.
 //

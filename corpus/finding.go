@@ -89,6 +89,8 @@ type Subject struct {
 	LLC     string   `json:"llc,omitempty"`     // the command or path, such as "llc-22"
 	Version string   `json:"version,omitempty"` // llc's, such as "22.1.8"
 	Flags   []string `json:"flags,omitempty"`   // llc's, with -mtriple
+	// Implied has the features that llc gives or denies to the processor in Flags, such as "+v".
+	Implied []string `json:"implied,omitempty"`
 }
 
 // Blame says where the fault lies, as far as that is known.

@@ -184,10 +184,7 @@ func (b *KnownBug) setTarget(file *ir.File) error {
 	if err != nil || len(commands) == 0 {
 		return err
 	}
-	t, err := target.FromFlags(commands[0].Flags)
-	if err != nil {
-		return err
-	}
+	t := target.Resolve(commands[0].Flags, nil)
 	b.Flags = commands[0].Flags
 	b.cause = cause{llvm: true, arch: t.Arch, bigEndian: t.Layout.BigEndian, globalISel: t.GlobalISel()}
 	return nil

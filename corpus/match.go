@@ -45,7 +45,7 @@ func (b *KnownBug) looksLike(f *Finding, c cause) bool {
 	case sameSignature || exported:
 		return sameSignature
 	}
-	return b.fitsTarget(c) && strings.Contains(strings.Join(f.Subject.Flags, " "), b.feature) &&
+	return b.fitsTarget(c) && b.fitsFeature(f.Subject) &&
 		b.fitsFailure(f) && b.fitsShape(c.shape) && b.HasNeedsIn(f.Reduced)
 }
 
@@ -59,6 +59,10 @@ func (f *Finding) isUnreduced() bool {
 // Not for users: it is exported for memfuzz's own packages.
 func (b *KnownBug) HasNeedsIn(program string) bool {
 	return !slices.ContainsFunc(b.needs, func(needed *regexp.Regexp) bool { return !needed.MatchString(program) })
+}
+
+func (b *KnownBug) fitsFeature(s Subject) bool {
+	return strings.Contains(strings.Join(s.Flags, " "), b.feature) || slices.Contains(s.Implied, b.feature)
 }
 
 func (b *KnownBug) fitsTarget(c cause) bool {

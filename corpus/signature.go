@@ -31,7 +31,8 @@ func causeOf(f *Finding) cause {
 			}
 		}
 	}
-	if t, err := target.FromFlags(f.Subject.Flags); err == nil && f.Subject.Class == LLVMSubject {
+	if f.Subject.Class == LLVMSubject {
+		t := target.Resolve(f.Subject.Flags, f.Subject.Implied)
 		c.llvm, c.arch, c.bigEndian = true, t.Arch, t.Layout.BigEndian
 		c.globalISel = t.GlobalISel() && (f.Blame.OtherSelector != ControlWrong || isGlobalISelPass(f.Blame.Pass))
 	}

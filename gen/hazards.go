@@ -38,7 +38,7 @@ var hazards = []hazard{
 	// Debian's builds crash where they could fold a non-temporal load into its user.
 	{feature: nonTemporal, oneIn: 48, arches: "x86 i386", since: 19},
 	// Masked and VP operations on one lane, or on floats that the vector unit lacks, are not scalarized.
-	{feature: singleLanes, oneIn: 8, flags: "+v +zve +sve"},
+	{feature: singleLanes, oneIn: 8, arches: "riscv aarch64", flags: "+v +zve +sve"},
 	{feature: halves, oneIn: 8, arches: "riscv", flags: "+v +zve"},
 	{feature: bfloats, oneIn: 8, arches: "riscv", flags: "+v +zve"},
 	{feature: scalable, oneIn: 24, until: 14},

@@ -16,10 +16,11 @@ func release(t *target.Target) int {
 	return t.Release
 }
 
-// mentions reports whether one of t's llc flags contains one of the words.
+// mentions reports whether one of t's llc flags, or what its processor implies, contains one of the words.
 func mentions(t *target.Target, words ...string) bool {
+	flags := t.SpeltOut()
 	for _, word := range words {
-		if slices.ContainsFunc(t.Flags, func(flag string) bool { return strings.Contains(flag, word) }) {
+		if slices.ContainsFunc(flags, func(flag string) bool { return strings.Contains(flag, word) }) {
 			return true
 		}
 	}
@@ -34,6 +35,9 @@ func supported(t *target.Target) FeatureSet {
 	}
 	if t.Layout.VScale == 0 {
 		all = all.without(scalable)
+	}
+	if t.AllocaSpace != 0 {
+		all &^= stackSlots | dynamicStack
 	}
 	if !t.HasStrided {
 		all = all.without(strides)

@@ -56,6 +56,8 @@ func (c *Compiler) cannotExpress(f *ir.Func, t traits) (reason, detail string) {
 	switch {
 	case c.target.Release < ir.NewestRelease && f.MinRelease() > c.target.Release:
 		return "needs a newer LLVM", fmt.Sprint("LLVM ", f.MinRelease())
+	case c.target.AllocaSpace != 0 && slices.ContainsFunc(t.funcs, hasAlloca):
+		return "the target's stack is in another address space", ""
 	case t.strided && !c.target.HasStrided:
 		return "the target has no strided operations", ""
 	case t.scalable && c.target.Layout.VScale == 0 && !enablesSVE(f):
@@ -78,7 +80,7 @@ func (b *batch) cannotRun(j *job) (reason, detail string) {
 			return "its vscale_range excludes the emulator's vector length", excluding
 		}
 		// The emulator's CPU follows from the flags, so a function's own wish for one is not met.
-		if b.platform.lacksMProfile || b.needsMProfile(f.Attributes) && !b.needsMProfile(nil) {
+		if b.needsMProfile(f.Attributes) && !b.needsMProfile(nil) {
 			return "needs an M-profile processor, which is not emulated", ""
 		}
 	}
@@ -89,7 +91,7 @@ func (b *batch) cannotRun(j *job) (reason, detail string) {
 }
 
 func (c *Compiler) needsMProfile(attributes []string) bool {
-	return c.target.Arch == "arm" && subtarget.Of(c.target.Flags, attributes).NeedsMProfile()
+	return c.target.Arch == "arm" && subtarget.Of(c.target.SpeltOut(), attributes).NeedsMProfile()
 }
 
 // excludesVectorLength returns the attribute or feature by which f promises another vector length than

@@ -153,6 +153,9 @@ func (b *batch) check(ctx context.Context, jobs []*job) error {
 	if err := b.compileByRisk(ctx, jobs); err != nil {
 		return err
 	}
+	if !b.Runs() {
+		return b.checkUnrun(ctx, jobs)
+	}
 	// llc comes first: it must not crash even where no input is defined.
 	sample := filter(jobs, func(j *job) bool { return j.isOpen() && b.getsFurtherChecks(j) && b.interpret(j, b.tracedRuns(j)) })
 	if b.focus != MachineIR {

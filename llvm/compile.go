@@ -17,8 +17,8 @@ import (
 func (b *batch) runLLC(ctx context.Context, jobs []*job) ([]byte, proc.Result, error) {
 	// Until llc has stalled once, a large module gets one limit as a whole, of several times what it needs.
 	const functionsPerTimeout = 300
-	limits, flags := b.limits(jobs), append(b.Flags(), "-filetype=obj")
-	if b.isThorough() || len(jobs) < functionsPerTimeout || b.risks.stalled.Load() {
+	limits, flags := b.limits(jobs), append(b.Flags(), b.fileType())
+	if b.isThorough() || !b.Runs() || len(jobs) < functionsPerTimeout || b.risks.stalled.Load() {
 		flags = append(flags, progressFlag)
 	} else {
 		limits.Startup += b.timeout() * time.Duration(len(jobs)) / functionsPerTimeout
@@ -86,6 +86,9 @@ func (b *batch) attempt(ctx context.Context, jobs []*job) (int, error) {
 	if isOutsideTrouble(result) {
 		return 0, result.Err(b.tools.llc.name)
 	}
+	if !b.Runs() && skipDiagnosed(jobs, result.Stderr) {
+		return -1, b.compile(ctx, filter(jobs, (*job).isOpen))
+	}
 	report := readFailure(result, b.limits(jobs).Patience)
 	culprit := slices.IndexFunc(jobs, func(j *job) bool { return slices.Contains(j.symbols, report.function) })
 	if culprit < 0 && !b.healthy {
@@ -128,6 +131,8 @@ func (b *batch) blame(j *job, report failureReport) error {
 	case report.outOfMemory:
 		j.skip("llc runs out of memory", "")
 		b.tools.notify(b.tools.llc.name + " runs out of memory on some functions, which are skipped: see ulimit -v")
+	case !b.Runs() && report.isDisclaimer():
+		j.skip(skipUnsupported, report.message)
 	case report.rule != "":
 		if report.rule == oracle.CompilerHang {
 			b.hasHung(report.pass, true)
@@ -142,6 +147,9 @@ func (b *batch) blame(j *job, report failureReport) error {
 }
 
 func (b *batch) keepObject(jobs []*job, content []byte) error {
+	if !b.Runs() {
+		return b.checkAssembly(jobs, content)
+	}
 	object, err := b.tools.saveObject(b.tools.llc, content)
 	if err != nil {
 		return err

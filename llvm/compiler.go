@@ -51,10 +51,8 @@ type Compiler struct {
 }
 
 // Open finds the tools, and sees that a trivial function can be compiled and run with them.
+// For a target whose code nothing can run, it needs only llc.
 func Open(ctx context.Context, options Options) (*Compiler, error) {
-	if _, err := target.FromFlags(options.Flags); err != nil {
-		return nil, err
-	}
 	if options.KeepModules != "" {
 		if err := os.MkdirAll(options.KeepModules, 0o777); err != nil {
 			return nil, fmt.Errorf("keeping modules: %w", err)
@@ -75,17 +73,22 @@ func Open(ctx context.Context, options Options) (*Compiler, error) {
 
 // prepare derives the target and the platform from the flags.
 func (c *Compiler) prepare(ctx context.Context) error {
-	t, err := target.FromFlags(c.options.Flags)
+	t, err := c.tools.resolve(ctx, c.options.Flags)
 	if err != nil {
 		return err
 	}
-	t = t.ForRelease(c.tools.llc.release)
 	if t.GlobalISel() && !slices.ContainsFunc(t.Flags, func(flag string) bool { return strings.HasPrefix(flag, "-global-isel-abort") }) {
 		t.Flags = append(t.Flags, "-global-isel-abort=2")
 	}
 	c.tools.notify(t.Notice)
 	c.target, c.risks = t, &risks{counts: map[form]riskCount{}}
-	return c.probe(ctx)
+	if err := c.probe(ctx); err != nil || c.Runs() {
+		return err
+	}
+	if c.focus == Sampled {
+		c.tools.notify("code for " + c.target.Name + " is compiled but not run: " + c.target.NotRun)
+	}
+	return c.switchVerifierOn(ctx)
 }
 
 // With returns the same llc with other flags, which costs at most one run of llc if the triple and

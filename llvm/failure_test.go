@@ -193,7 +193,7 @@ func TestOpenNamesTheCause(t *testing.T) {
 		{"llc-99", "", "install the Debian package llvm-99"},
 		{"/nowhere/llc", "", "no such file"},
 		{llc, "-no-such-flag", "Unknown command line argument '-no-such-flag'"},
-		{llc, "-mtriple=wasm32", "the architectures are"},
+		{llc, "-mtriple=aarch46", "unable to get target for 'aarch46"},
 		{llvmtest.StandIn(t, "kill -SEGV $$"), "", "a trivial function does not compile"},
 		{llvmtest.StandIn(t, "echo LLVM version 9.0.1"), "", "the oldest that can be tested is 13"},
 	}

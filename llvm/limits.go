@@ -40,6 +40,11 @@ func (b *batch) limits(jobs []*job) proc.Command {
 		Patience: patience, Startup: time.Duration(work) * perInstruction, IsProgress: finishesOneOf(funcs),
 		LastWords: true, MaxOutput: 64 << 20,
 	}
+	if !b.Runs() {
+		// The verifier is slow, and a target without a stack frame reports no progress.
+		const slowdown = 20
+		command.Startup *= slowdown
+	}
 	if !b.isThorough() {
 		command.Env = []string{fastHeap}
 	}

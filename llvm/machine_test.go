@@ -68,7 +68,10 @@ func TestMProfileCodeIsNotRunOnTheAProfile(t *testing.T) {
 	asks.Func.Attributes = []string{`"target-cpu"="cortex-m55"`}
 	expect(t, check(t, base, []ir.Case{trivialCase(), asks}), "pass", skip)
 	for _, flags := range []string{"-mtriple=thumbv8.1m.main-none-eabi", "-mtriple=thumb-none-eabi -mcpu=cortex-m85"} {
-		expect(t, check(t, with(t, base, flags), []ir.Case{trivialCase()}), skip)
+		c := with(t, base, flags)
+		if expect(t, check(t, c, []ir.Case{trivialCase()}), "pass"); c.Runs() {
+			t.Errorf("%s: the code is said to run", flags)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/memfuzz/memfuzz/internal/driver"
@@ -23,8 +24,6 @@ type platform struct {
 	native   bool   // the host runs the code
 	emulator *tool  // nil if it is missing, which only a native platform allows
 	plugin   string // the path of the tracer; empty if there is none
-	// lacksMProfile tells that the code needs an M-profile processor, on which the emulator does not start.
-	lacksMProfile bool
 
 	mu        sync.Mutex
 	routines  map[string]*driver.Library
@@ -39,7 +38,10 @@ type caller struct {
 	err    error // why there is no object
 }
 
-var dataLayout = regexp.MustCompile(`target datalayout = "(.*)"`)
+var (
+	dataLayout  = regexp.MustCompile(`target datalayout = "(.*)"`)
+	allocaSpace = regexp.MustCompile(`-A(\d+)`)
+)
 
 func newPlatform(ctx context.Context, tools *toolchain, t target.Target) (*platform, error) {
 	flags := append(t.ABIFlags(), "-stop-before="+tools.passName(ctx, t.ABIFlags(), "pre-isel-intrinsic-lowering"))
@@ -58,7 +60,17 @@ func newPlatform(ctx context.Context, tools *toolchain, t target.Target) (*platf
 	layout.VScale = t.Layout.VScale
 	t.Layout = layout.ForRelease(t.Release)
 
+	if space := allocaSpace.FindSubmatch(match[1]); space != nil {
+		t.AllocaSpace, _ = strconv.Atoi(string(space[1])) // it is all digits
+	}
+
 	p := &platform{tools: tools, target: t, libraries: map[*driver.Library]*image{}, callers: map[string]*caller{}}
+	if t.NotRun != "" {
+		return p, nil
+	}
+	if tools.noLinker != nil {
+		return nil, tools.noLinker
+	}
 	if p.core, err = p.build(ctx, driver.Core(t)); err == nil {
 		p.marker, err = p.build(ctx, driver.Marker(t))
 	}
@@ -66,6 +78,11 @@ func newPlatform(ctx context.Context, tools *toolchain, t target.Target) (*platf
 		return nil, fmt.Errorf("compiling the driver (--helper-llc names another llc for that): %w", err)
 	}
 	return p, nil
+}
+
+// complete gives t what llc and the probe have shown.
+func (p *platform) complete(t *target.Target) {
+	t.Layout, t.AllocaSpace, t.NotRun = p.target.Layout, p.target.AllocaSpace, p.target.NotRun
 }
 
 func (p *platform) objectFlags() []string {

@@ -31,7 +31,7 @@ func (c *Compiler) probe(ctx context.Context) error {
 	c.tools.platformsMu.Lock()
 	defer c.tools.platformsMu.Unlock()
 	if c.platform = c.tools.platforms[key]; c.platform != nil && c.focus != Sampled {
-		c.target.Layout = c.platform.target.Layout
+		c.platform.complete(&c.target)
 		return nil
 	}
 	b := c.newBatch()
@@ -49,7 +49,7 @@ func (c *Compiler) probe(ctx context.Context) error {
 		}
 		c.tools.platforms[key] = c.platform
 	}
-	c.target.Layout = c.platform.target.Layout
+	c.platform.complete(&c.target)
 	return nil
 }
 
@@ -71,6 +71,9 @@ func (b *batch) compileTrivial(ctx context.Context) (*job, error) {
 
 // probePlatform finds a way to run code, and then a way to trace it.
 func (b *batch) probePlatform(ctx context.Context, trivial *job) error {
+	if !b.Runs() {
+		return nil
+	}
 	b.interpret(trivial, 1)
 	defer func(focus Focus) { b.focus = focus }(b.focus)
 	b.focus = Traces
@@ -106,8 +109,7 @@ func (b *batch) probePlatform(ctx context.Context, trivial *job) error {
 	p.native = p.native && try() == nil
 	p.emulator, err = findEmulator(ctx, qemu)
 	if err == nil && b.needsMProfile(nil) && try() != nil {
-		p.lacksMProfile = true
-		b.tools.notify("Armv8.1-M code is compiled but not run: " + strings.Join(b.target.Emulator, " ") + " runs nothing")
+		p.target.NotRun = strings.Join(b.target.Emulator, " ") + " runs nothing"
 		return ctx.Err()
 	}
 	if err == nil && !p.native {

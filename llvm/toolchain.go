@@ -18,6 +18,7 @@ import (
 // toolchain is what the compilers that come from one Open share.
 type toolchain struct {
 	llc, helper, linker *tool
+	noLinker            error // why linker is nil, which matters only where code is run
 	scratch             *proc.Scratch
 	files               atomic.Int64
 
@@ -44,9 +45,7 @@ func openToolchain(ctx context.Context, options Options) (*toolchain, error) {
 			return nil, err
 		}
 	}
-	if t.linker, err = findLinker(); err != nil {
-		return nil, err
-	}
+	t.linker, t.noLinker = findLinker()
 	t.scratch, err = proc.NewScratch()
 	return t, err
 }

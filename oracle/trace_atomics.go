@@ -132,7 +132,7 @@ func (m *effectMatcher) fencesMakeUp(want Access, k int) bool {
 	t := &m.run.program.target
 	riscv := m.how == CompilerOutput && strings.HasPrefix(t.Arch, "riscv") && !isUpdate(&want)
 	// Under Ztso every load acquires and every store releases.
-	totalStoreOrder := riscv && mentions(t.Flags, "ztso") || riscv && mentions(m.run.attributesAt(&want), "ztso")
+	totalStoreOrder := riscv && mentions(t.SpeltOut(), "ztso") || riscv && mentions(m.run.attributesAt(&want), "ztso")
 	switch {
 	case totalStoreOrder:
 	case want.releases() && !has(-1, ir.Release), want.acquires() && !has(+1, ir.Acquire):

@@ -52,11 +52,11 @@ func newDriver(e *exhibit) (d *driver, whyNot string) {
 	if !e.IsLLVM() || e.Kind != oracle.WrongCode {
 		return nil, ""
 	}
-	machine, err := target.FromFlags(e.Subject.Flags)
+	machine := target.Resolve(e.Subject.Flags, e.Subject.Implied)
 	f := e.program.Func
 	switch {
-	case err != nil:
-		return nil, "the code cannot be run: " + err.Error()
+	case machine.NotRun != "":
+		return nil, "the code cannot be run: " + machine.NotRun
 	case f == nil || len(e.input().Args) != len(f.Params):
 		return nil, "the failing input was not recorded"
 	case e.Rule == oracle.Unordered || e.Rule == oracle.Interference:

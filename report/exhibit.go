@@ -98,8 +98,7 @@ func (e *exhibit) What() string {
 }
 
 func (e *exhibit) usesGlobalISel() bool {
-	machine, err := target.FromFlags(e.Subject.Flags)
-	return err == nil && machine.GlobalISel()
+	return target.Resolve(e.Subject.Flags, nil).GlobalISel()
 }
 
 // Compiler names what was under test.

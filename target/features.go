@@ -9,7 +9,8 @@ import (
 )
 
 // Where flags leave a feature in doubt, these functions assume the target lacks it, so that
-// the oracle asks less of it, and give it to the emulator all the same.
+// the oracle asks less of it, and give it to the emulator all the same. The processors that
+// they name are a first guess: what an llc shows of one comes as a last -mattr, and overrides it.
 
 func (t *Target) emulate(cpu string) { t.Emulator = append(t.Emulator, "-cpu", cpu) }
 
@@ -25,7 +26,7 @@ func configureX86(t *Target, o options) error {
 		t.Hooks.VectorBits = 0
 	}
 	switch {
-	case t.Arch == "x86_64" && !o.has("cx16") && !modern:
+	case t.Arch == "x86_64" && (!o.has("cx16") && !modern || o.disables("cx16")):
 		t.Hooks.MaxAtomicBits = 64
 	case t.Arch == "i386" && (o.cpuIs("i386", "i486") || o.disables("cx8")):
 		t.Hooks.MaxAtomicBits = 32
@@ -72,7 +73,8 @@ func configureARM(t *Target, o options) error {
 		t.Hooks.VectorBits = 0
 	}
 	subArch, _, _ := strings.Cut(o.value("-mtriple"), "-")
-	if _, version, _ := strings.Cut(subArch, "v"); version < "7" || strings.Contains(version, "m") {
+	_, version, _ := strings.Cut(subArch, "v")
+	if !o.has("aclass") && (version < "7" || strings.Contains(version, "m") || o.disables("aclass")) {
 		t.Hooks.MaxAtomicBits = 32
 	}
 	return nil
@@ -93,11 +95,12 @@ func configureRISCV(t *Target, o options) error {
 		least = max(least, 256)
 	}
 	bits := max(shortest, least)
+	vectors := o.has("v") || o.hasFamily("zve", "rva23") || o.cpuIs("sifive-x280", "sifive-p670", "spacemit-x60")
+	if vectors && !o.disables("zve32x") {
+		t.Layout.VScale, t.HasStrided = bits/block, true
+	}
 	if most := o.number("-riscv-v-vector-bits-max"); bits > longest || most > 0 && most < shortest {
 		return fmt.Errorf("QEMU runs RISC-V vectors of %d to %d bits only", shortest, longest)
-	}
-	if o.has("v") || o.hasFamily("zve", "rva23") || o.cpuIs("sifive-x280", "sifive-p670", "spacemit-x60") {
-		t.Layout.VScale, t.HasStrided = bits/block, true
 	}
 	// Filling the lanes that an instruction may clobber shows up code that relies on them.
 	cpu := fmt.Sprintf("rv%d,v=true,vlen=%d,vext_spec=v1.0,rvv_ta_all_1s=true,rvv_ma_all_1s=true", t.Layout.PtrBits, bits)
@@ -109,14 +112,14 @@ func configureRISCV(t *Target, o options) error {
 }
 
 func configurePPC64(t *Target, o options) error {
-	if o.cpuIs("pwr10", "pwr11", "future") {
+	if o.has("isa-v31-instructions") || o.cpuIs("pwr10", "pwr11", "future") {
 		t.emulate("power10")
 	} else {
 		t.emulate("power9")
 	}
 	switch abi := o.value("-target-abi"); {
 	case abi == "elfv1":
-		return errors.New("ld.lld links the ELFv2 ABI only: leave out -target-abi=elfv1")
+		return errors.New("ld.lld links the ELFv2 ABI only")
 	case abi == "" && t.Layout.BigEndian:
 		t.Flags = append(t.Flags, "-target-abi=elfv2")
 	}

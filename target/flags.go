@@ -11,20 +11,24 @@ import (
 
 // FromFlags returns the target that llc compiles for when it is given flags; without -mtriple
 // or -march, that is the host. The target's Flags are the given ones, with a Linux triple and
-// whatever else is needed to link and run the code.
+// whatever else is needed to link and run the code. Flags whose code cannot be run are an error; see Resolve.
 func FromFlags(flags []string) (Target, error) {
-	t, err := derive(flags)
+	t, err := derive(parseOptions(flags), nil)
 	if err != nil {
 		return Target{}, err
 	}
+	return t.withRowName(), nil
+}
+
+func (t Target) withRowName() Target {
 	if named, ok := t.matchingRow(); ok {
 		t.Name = named.Name
 	}
-	return t, nil
+	return t
 }
 
-func derive(flags []string) (Target, error) {
-	o := parseOptions(flags)
+// derive returns what it knows of a known machine even with an error.
+func derive(o options, implied []string) (Target, error) {
 	m, triple, err := findMachine(o)
 	if err != nil {
 		return Target{}, err
@@ -39,17 +43,23 @@ func derive(flags []string) (Target, error) {
 		t.Notice = fmt.Sprintf("the triple %s is run as %s", given, linux)
 	}
 	o = append(options{"-mtriple=" + linux}, o.without("-mtriple")...)
-	t.Flags = slices.Clone(o)
+	t.Flags, t.Implied = slices.Clone(o), implied
 	if o.globalISel() {
 		t.Name += "-gisel"
 	}
-	return t, m.configure(&t, o)
+	if err := m.configure(&t, o.implying(implied)); err != nil {
+		return t, err
+	}
+	if strings.HasSuffix(triple, "x32") || strings.HasSuffix(triple, "ilp32") || strings.HasSuffix(triple, "abin32") {
+		return t, fmt.Errorf("QEMU lacks the ABI of %s, with its 32-bit pointers", triple)
+	}
+	return t, nil
 }
 
 // findMachine returns the machine that the flags name, and their triple as -march leaves it.
 func findMachine(o options) (*machine, string, error) {
 	triple, march := o.value("-mtriple"), o.value("-march")
-	spelling, rest, _ := strings.Cut(triple, "-")
+	spelling, _, _ := strings.Cut(triple, "-")
 	m := machineFor(spelling)
 	switch {
 	case march != "" && (m == nil || m != machineFor(march)):
@@ -57,15 +67,9 @@ func findMachine(o options) (*machine, string, error) {
 	case triple == "":
 		spelling = strings.NewReplacer("386", "i386", "loong64", "loongarch64").Replace(runtime.GOARCH)
 		m = machineFor(spelling)
-	case strings.HasSuffix(rest, "x32") || strings.HasSuffix(rest, "ilp32") || strings.HasSuffix(rest, "n32"):
-		return nil, "", fmt.Errorf("cannot run code for %s: QEMU lacks this ABI with 32-bit pointers", triple)
 	}
 	if m == nil {
-		names := make([]string, len(machines))
-		for i := range machines {
-			names[i] = machines[i].name
-		}
-		return nil, "", fmt.Errorf("unknown architecture %q; the architectures are %s", spelling, strings.Join(names, ", "))
+		return nil, "", unknownArchError{spelling}
 	}
 	if triple == "" {
 		triple = m.triple

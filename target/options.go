@@ -28,6 +28,9 @@ func parseOptions(flags []string) options {
 			i++
 			flag += "=" + flags[i]
 		}
+		if strings.HasPrefix(flag, "-mcpu=") {
+			o = o.without("-mcpu") // older releases refuse a second one
+		}
 		o = append(o, flag)
 	}
 	return o

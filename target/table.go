@@ -44,7 +44,7 @@ var table = []Target{
 }
 
 func row(name, flags string) Target {
-	t, err := derive(strings.Fields(flags))
+	t, err := derive(strings.Fields(flags), nil)
 	if err != nil {
 		panic("target " + name + ": " + err.Error())
 	}

@@ -26,6 +26,12 @@ type Target struct {
 	Hooks             Hooks
 	// Notice tells the user where Flags depart from the flags that FromFlags was given.
 	Notice string
+	// NotRun says why the code is only compiled. It is empty for a target whose code is run.
+	NotRun string
+	// Implied has switches such as "+sve" and "-lse" for what llc has shown of the processor that Flags name.
+	Implied []string
+	// AllocaSpace is the address space of stack slots, as the llc under test reports it.
+	AllocaSpace int
 }
 
 // IsBuiltIn reports whether Go code works for t: the built-in backend or a user's pass, and no release of LLVM.

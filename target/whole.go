@@ -21,7 +21,11 @@ func (t Target) MovesWhole(typ ir.Type, align int, attributes []string) bool {
 	if aligned && !typ.IsVector() && bits <= t.Layout.PtrBits {
 		return true // through a general register, if in no other way
 	}
-	o := append(slices.Clone(options(t.Flags)), optionsOf(attributes)...)
+	o, own := options(t.Flags), optionsOf(attributes)
+	if cpu := own.value("-mcpu"); cpu == "" || cpu == o.value("-mcpu") {
+		o = t.SpeltOut()
+	}
+	o = slices.Concat(o, own)
 	switch {
 	case !aligned && !t.allowsUnaligned(o, typ):
 		return false
@@ -114,7 +118,8 @@ func (t Target) hasVectorRegister(o options, typ ir.Type) bool {
 	case "s390x":
 		return t.Hooks.VectorBits > 0 && asFlags && !o.disables("vector") && bits == 128
 	case "ppc64":
-		return o.cpuIs("pwr8", "pwr9", "pwr10", "pwr11") && !o.disables("vsx") && !o.disables("altivec") && bits == 128
+		power8 := o.has("power8-vector") || o.cpuIs("pwr8", "pwr9", "pwr10", "pwr11")
+		return power8 && !o.disables("vsx") && !o.disables("altivec") && bits == 128
 	case "riscv32", "riscv64":
 		// Earlier releases keep fixed vectors out of vector registers unless they are told a length.
 		return o.has("v") && t.Release >= 16 && o.value("-riscv-v-vector-bits-min") != "0" && (bits == 64 || bits == 128)

@@ -93,7 +93,7 @@ func (r *releasesCommand) Run(inv *invocation) error {
 	switch {
 	case has("fails"):
 		return exitStatus(statusFindings)
-	case !has("passes") || !complete || r.Strict && len(gaps) > 0:
+	case !has("passes") || !complete || r.Strict && len(strictErrors(gaps)) > 0:
 		return exitStatus(statusError)
 	}
 	return nil

@@ -52,7 +52,8 @@ func conclude(inv *invocation, flags verdictFlags, s campaign.Summary, out strin
 
 // strictErrors returns what --strict makes of gaps.
 func strictErrors(gaps []corpus.Gap) (texts []string) {
-	for _, sentence := range corpus.DescribeGaps(gaps) {
+	local := slices.DeleteFunc(slices.Clone(gaps), func(gap corpus.Gap) bool { return !gap.Kind.IsLocal() })
+	for _, sentence := range corpus.DescribeGaps(local) {
 		texts = append(texts, "--strict: "+sentence)
 	}
 	return texts

@@ -162,6 +162,7 @@ func (q *inquiry) llvmFinding(ctx context.Context, compiler *llvm.Compiler) (*co
 	f.Subject = corpus.Subject{
 		Name: compiler.Name(), Class: corpus.LLVMSubject, Target: compiler.Target().Name,
 		LLC: compiler.Options().LLC, Version: compiler.Version(), Flags: e.compiler.Flags(),
+		Implied: e.compiler.Target().Implied,
 	}
 	e.addListings(ctx, f, onMIR)
 	return f, q.reviseStanding(ctx, e.compiler, e.Failing)
