@@ -44,14 +44,25 @@ func (f programFlags) plan(tools *compilers, seed uint64) (subjects []triage.Sub
 			return nil, plan, err
 		}
 	}
+	named := len(candidates)
+	variants, err := tools.variants()
+	if err != nil {
+		return nil, plan, err
+	}
+	for _, c := range variants {
+		candidates = append(candidates, c)
+	}
 	plan = campaign.Plan{Seed: seed, Count: f.Count}
-	for _, s := range candidates {
+	for i, s := range candidates {
 		families := slices.DeleteFunc(gen.Families(s.Target()), func(family gen.Family) bool {
 			return len(f.Only) > 0 && !slices.Contains(f.Only, string(family))
 		})
 		if len(families) == 0 {
 			tools.notify(s.Name() + " is left out: it does not take " + strings.Join(f.Only, " or ") + " programs")
 			continue
+		}
+		if i >= named {
+			plan.Variants++
 		}
 		subjects = append(subjects, s)
 		plan.Configs = append(plan.Configs, gen.Config{Target: s.Target(), Families: families, Inputs: inputs})

@@ -69,6 +69,7 @@ func (r *runCommand) Run(inv *invocation) error {
 	if r.resumed != nil {
 		r.resumed.Command, r.resumed.Errors = run.Command, nil
 		run = *r.resumed
+		tools.withoutVariants = campaign.BeganWithoutVariants(run.State)
 	}
 	run.Shard = corpus.Shard(r.Shard)
 

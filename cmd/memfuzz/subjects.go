@@ -48,6 +48,8 @@ type compilers struct {
 	baseline string
 	// leftOut has the targets of "all" that do not work on this machine.
 	leftOut []corpus.Gap
+	// withoutVariants is set for a resumed run that was begun without them.
+	withoutVariants bool
 	// refused has the errors of flags that were tried before, which a folder of files may repeat often.
 	refused map[string]error
 

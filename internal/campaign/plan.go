@@ -3,6 +3,7 @@ package campaign
 import (
 	"math/rand/v2"
 	"strconv"
+	"time"
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/gen"
@@ -15,9 +16,11 @@ import (
 // the plan and its index.
 type Plan struct {
 	Configs []gen.Config // one for each subject
-	Seed    uint64
-	Count   uint64 // 0 for no limit
-	Shard   corpus.Shard
+	// Variants counts the last of the Configs, which together get about a third of the programs or the time.
+	Variants int
+	Seed     uint64
+	Count    uint64 // 0 for no limit
+	Shard    corpus.Shard
 	// Parents are programs to mutate. One block in mutantEvery consists of their mutants.
 	Parents []ir.Case
 }
@@ -34,13 +37,47 @@ func (p *Plan) firstIndex(config int, n uint64) uint64 {
 		// Staggered, so that a short run still gives every shard some.
 		round = n*shards + (uint64(p.Shard.Index)+shards-uint64(config)%shards)%shards
 	}
-	return (round*uint64(len(p.Configs)) + uint64(config)) * gen.BlockSize
+	main, turns, length := p.cycle()
+	if p.isVariant(config) {
+		return (round*length + turns*main + uint64(config) - main) * gen.BlockSize
+	}
+	return (round/turns*length + round%turns*main + uint64(config)) * gen.BlockSize
+}
+
+// cycle describes the pattern of blocks that repeats: the main configurations
+// get some turns each, and then each variant gets one.
+func (p *Plan) cycle() (main, turns, length uint64) {
+	variants := uint64(p.Variants)
+	main = uint64(len(p.Configs)) - variants
+	turns = max(1, (2*variants+main/2)/max(1, main))
+	return main, turns, turns*main + variants
+}
+
+func (p *Plan) isVariant(config int) bool { return config >= len(p.Configs)-p.Variants }
+
+// thrift returns how many times less than a main configuration this one gets.
+func (p *Plan) thrift(config int) time.Duration {
+	if _, turns, _ := p.cycle(); p.isVariant(config) {
+		return time.Duration(turns)
+	}
+	return 1
+}
+
+// locate returns the configuration of a program, and how many of its blocks come before the program's.
+func (p *Plan) locate(index uint64) (config int, round uint64) {
+	main, turns, length := p.cycle()
+	cycles, place := index/gen.BlockSize/length, index/gen.BlockSize%length
+	if place >= turns*main {
+		return int(main + place - turns*main), cycles
+	}
+	return int(place % main), cycles*turns + place/main
 }
 
 func (p *Plan) includes(index uint64) bool { return p.Count == 0 || index < p.Count }
 
 func (p *Plan) configOf(index uint64) gen.Config {
-	return p.Configs[index/gen.BlockSize%uint64(len(p.Configs))]
+	config, _ := p.locate(index)
+	return p.Configs[config]
 }
 
 // Program returns the program of an index, in a run whose mix is fixed.
@@ -51,7 +88,7 @@ func (p *Plan) Program(index uint64) ir.Case {
 
 func (p *Plan) program(index uint64, mix gen.WideMix) (c ir.Case, family string) {
 	config := p.configOf(index)
-	round := index / gen.BlockSize / uint64(len(p.Configs))
+	_, round := p.locate(index)
 	if len(p.Parents) > 0 && round%mutantEvery == 0 {
 		if mutant, ok := p.mutant(config, index); ok {
 			return mutant, mutantFamily

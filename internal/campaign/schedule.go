@@ -28,6 +28,7 @@ type batch struct {
 // progress is what a resumed run needs to know.
 type progress struct {
 	Subjects []subjectProgress `json:"subjects"`
+	Variants int               `json:"variants,omitempty"` // as in Plan
 	// Begun lists the batches that were handed out and not counted.
 	Begun []batch `json:"begun,omitempty"`
 }
@@ -44,7 +45,7 @@ type subjectProgress struct {
 	failed    bool
 }
 
-// schedule hands out batches so that each subject gets the same share of the time.
+// schedule hands out batches so that each subject gets the same share of the time, and each variant a smaller one.
 type schedule struct {
 	plan *Plan
 	mu   sync.Mutex
@@ -55,6 +56,7 @@ type schedule struct {
 func newSchedule(plan *Plan, names []string, saved json.RawMessage) (*schedule, error) {
 	s := &schedule{plan: plan}
 	if len(saved) == 0 {
+		s.Variants = plan.Variants
 		for _, name := range names {
 			s.Subjects = append(s.Subjects, subjectProgress{Name: name})
 		}
@@ -71,6 +73,17 @@ func newSchedule(plan *Plan, names []string, saved json.RawMessage) (*schedule, 
 	return s, nil
 }
 
+// BeganWithoutVariants reports whether the saved state of a run is that of a plan which had no variants.
+func BeganWithoutVariants(saved json.RawMessage) bool {
+	var p progress
+	return json.Unmarshal(saved, &p) == nil && p.Variants == 0
+}
+
+// used returns the time that a subject has had, weighted by the share that it is due.
+func (s *schedule) used(subject int) time.Duration {
+	return s.Subjects[subject].spent * s.plan.thrift(subject)
+}
+
 // take returns the next batch and the time that it was expected to need, or false if none is left.
 // The batch should not take longer than limit.
 func (s *schedule) take(limit time.Duration, workers int) (b batch, estimate time.Duration, ok bool) {
@@ -82,7 +95,7 @@ func (s *schedule) take(limit time.Duration, workers int) (b batch, estimate tim
 	}
 	b.Subject = -1
 	for i, p := range s.Subjects {
-		if !p.failed && s.plan.includes(s.plan.firstIndex(i, p.Next)) && (b.Subject < 0 || p.spent < s.Subjects[b.Subject].spent) {
+		if !p.failed && s.plan.includes(s.plan.firstIndex(i, p.Next)) && (b.Subject < 0 || s.used(i) < s.used(b.Subject)) {
 			b.Subject = i
 		}
 	}
@@ -90,9 +103,10 @@ func (s *schedule) take(limit time.Duration, workers int) (b batch, estimate tim
 		return b, 0, false
 	}
 	p := &s.Subjects[b.Subject]
-	blocks, estimate := time.Duration(firstBatchBlocks), time.Millisecond
+	thrift := s.plan.thrift(b.Subject)
+	blocks, estimate := max(1, firstBatchBlocks/thrift), time.Millisecond
 	if p.perBlock > 0 && !p.inProcess {
-		batchTime := max(shortestBatch, min(p.spent, limit))
+		batchTime := max(shortestBatch/thrift, min(p.spent, limit))
 		blocks = min(max(batchTime/p.perBlock, 1), maxBatchBlocks)
 		// Towards the end of a count the batches shrink, so that the workers finish together.
 		for blocks*p.perBlock > shortestBatch && blocks > 1 && workers > 1 && !s.plan.includes(s.plan.firstIndex(b.Subject, p.Next+uint64(workers)*uint64(blocks))) {
