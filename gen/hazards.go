@@ -28,10 +28,14 @@ var hazards = []hazard{
 	{feature: bfloats, oneIn: 16, arches: "x86 i386", until: 14},
 	{feature: bfloats, oneIn: 16, arches: "aarch64 arm riscv loongarch", until: 16},
 	// The wrapping and conditional updates reach instruction selection unexpanded.
-	{feature: conditionalRMW, oneIn: 6, arches: "mips s390x"},
+	{feature: conditionalRMW, oneIn: 6, arches: "mips s390x avr bpf"},
 	{feature: conditionalRMW, oneIn: 6, arches: "aarch64", flags: "+lse +outline-atomics", until: 21},
 	// So do floating-point ones.
 	{feature: floatRMW, oneIn: 16, arches: "s390x", until: 17},
+	{feature: floatRMW, oneIn: 16, arches: "avr bpf"},
+	// BPF selects no narrow atomic load or store, and MSP430 no fence.
+	{feature: orderings, oneIn: 8, arches: "bpf"},
+	{feature: barriers, oneIn: 8, arches: "msp430"},
 	// Some updates of an i128 have no expansion.
 	{feature: wideAtomics, with: integerRMW, oneIn: 12, arches: "ppc64"},
 	{feature: wideAtomics, oneIn: 8, arches: "aarch64", flags: "-global-isel", until: 16},

@@ -37,7 +37,7 @@ func supported(t *target.Target) FeatureSet {
 		all = all.without(scalable)
 	}
 	if t.AllocaSpace != 0 {
-		all &^= stackSlots | dynamicStack
+		all = all.without(union(stackSlots, dynamicStack))
 	}
 	if !t.HasStrided {
 		all = all.without(strides)
