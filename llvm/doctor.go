@@ -11,10 +11,10 @@ import (
 type Tool struct {
 	Name          string
 	Path, Version string // empty if it was not found
-	Package       string // the Debian package that has it
+	Package       string // the Debian package that has it; empty if only ci/install-tools.sh brings it
 }
 
-// Tools returns every llc on PATH, the linker, and the emulator of each named target.
+// Tools returns every llc on PATH, the linker, and the emulators of each named target.
 func Tools(ctx context.Context) []Tool {
 	var tools []Tool
 	add := func(name, debianPackage string) {
@@ -30,12 +30,21 @@ func Tools(ctx context.Context) []Tool {
 	for _, name := range versioned("llc") {
 		add(name, "llvm"+name[len("llc"):])
 	}
-	if add("llc", llcPackage); len(tools) > 1 && tools[len(tools)-1].Path == "" {
-		tools = tools[:len(tools)-1]
+	if len(tools) == 0 || isOnPath("llc") {
+		add("llc", llcPackage)
+	}
+	if isOnPath(snapshotLLC) {
+		add(snapshotLLC, "")
 	}
 	add(append(versioned("ld.lld"), "ld.lld")[0], lldPackage)
 	for _, t := range target.All() {
+		if len(t.Emulator) == 0 {
+			continue
+		}
 		add(t.Emulator[0], qemuPackage)
+		if second := t.Emulator[0] + withPlugins; isOnPath(second) {
+			add(second, "")
+		}
 	}
 	return tools
 }
@@ -45,8 +54,9 @@ func Tools(ctx context.Context) []Tool {
 // Not for users: it is exported for memfuzz's own packages.
 type Status struct {
 	Target target.Target
-	Err    error // why not
-	Traces bool  // as Compiler.Traces
+	Err    error  // why not
+	LLC    string // the command that was tried
+	Traces bool   // as Compiler.Traces
 }
 
 // Survey tries each named target with the tools in options, whose Flags are ignored.
@@ -64,7 +74,7 @@ func Survey(ctx context.Context, options Options) ([]Status, error) {
 		options.Flags = t.Flags
 		c := &Compiler{options: options, tools: tools}
 		err := c.prepare(ctx)
-		statuses = append(statuses, Status{Target: t, Err: err, Traces: err == nil && c.Traces()})
+		statuses = append(statuses, Status{Target: t, Err: err, LLC: tools.llc.name, Traces: err == nil && c.Traces()})
 	}
 	return statuses, ctx.Err()
 }

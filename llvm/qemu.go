@@ -1,6 +1,7 @@
 package llvm
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,13 +13,17 @@ import (
 	"github.com/memfuzz/memfuzz/target"
 )
 
-// findEmulator finds the QEMU of that name.
+// withPlugins ends the name of a QEMU that stands in for one without plugins, as in qemu-arm-plugins.
+const withPlugins = "-plugins"
+
+// findEmulator finds the QEMU of that name, or else the one that stands in for it.
 func findEmulator(ctx context.Context, name string) (*tool, error) {
-	emulator, err := identify(ctx, name)
-	if errors.Is(err, exec.ErrNotFound) {
-		return nil, missing(name, qemuPackage)
+	for _, command := range []string{name, name + withPlugins} {
+		if emulator, err := identify(ctx, command); !errors.Is(err, exec.ErrNotFound) {
+			return emulator, err
+		}
 	}
-	return emulator, err
+	return nil, missing(name, qemuPackage)
 }
 
 // valuesOnlyNotice tells the user that there are no traces, and why.
@@ -26,22 +31,60 @@ func valuesOnlyNotice(cause error) string {
 	return fmt.Sprintf("only values are checked, and not access traces: %v", cause)
 }
 
-// loadTracer builds the plugin for the version of the interface that the emulator wants.
+// loadTracer gives the platform a plugin, and changes to the QEMU with plugins if that takes it.
+// The first QEMU stays if the other cannot run the program either, as when it lacks the processor.
 func (p *platform) loadTracer(ctx context.Context, program *program) error {
-	version := tracer.FirstVersion
-	for retried := false; ; retried = true {
-		var err error
-		if p.plugin, err = p.tools.buildPlugin(ctx, version); err != nil {
-			return fmt.Errorf("building the QEMU plugin (--helper-llc names another llc for that): %w", err)
-		}
-		result, err := proc.Run(ctx, proc.Command{Args: p.emulated(program, true), Dir: p.tools.scratch.Dir, Patience: setupPatience})
-		if err != nil || result.OK() {
-			return err
-		}
-		if version = tracer.WantedVersion(result.Stderr); version == 0 || retried {
-			return fmt.Errorf("this QEMU does not load plugins: %w", result.Err(p.emulator.name))
-		}
+	first := p.emulator
+	err := p.loadPlugin(ctx, program)
+	if !errors.As(err, &refusedPlugin{}) {
+		return err
 	}
+	second, findErr := identify(ctx, first.name+withPlugins)
+	if errors.Is(findErr, exec.ErrNotFound) {
+		return fmt.Errorf("%w; on Debian, ci/install-tools.sh installs a QEMU that traces", err)
+	} else if findErr != nil {
+		return fmt.Errorf("%w, and %w", err, findErr)
+	}
+	p.emulator = second
+	if secondErr := p.loadPlugin(ctx, program); secondErr != nil {
+		p.emulator = first
+		return fmt.Errorf("%w, and %w", err, secondErr)
+	}
+	return nil
+}
+
+// refusedPlugin is the error of a QEMU that does not run a program with the plugin.
+type refusedPlugin struct{ error }
+
+// loadPlugin builds the plugin for a version of the interface that the emulator accepts.
+func (p *platform) loadPlugin(ctx context.Context, program *program) error {
+	result, err := p.runWithPlugin(ctx, program, tracer.FirstVersion)
+	wanted := tracer.WantedVersion(result.Stderr)
+	if err == nil && tracer.Supports(wanted) {
+		result, err = p.runWithPlugin(ctx, program, wanted)
+	}
+	// The first two messages name no architecture, so that each is given once for all targets.
+	switch qemu := p.emulator; {
+	case err != nil || result.OK():
+		return err
+	case bytes.Contains(result.Stderr, []byte("unknown option 'plugin'")):
+		err = fmt.Errorf("QEMU %s was built without plugins", qemu.version)
+	case wanted > tracer.LastVersion:
+		err = fmt.Errorf("QEMU %s wants version %d of the plugin interface, and memfuzz has %d to %d",
+			qemu.version, wanted, tracer.FirstVersion, tracer.LastVersion)
+	default:
+		err = fmt.Errorf("with the plugin, %w", result.Err(qemu.name))
+	}
+	return refusedPlugin{err}
+}
+
+func (p *platform) runWithPlugin(ctx context.Context, program *program, version int) (proc.Result, error) {
+	var err error
+	if p.plugin, err = p.tools.buildPlugin(ctx, version); err != nil {
+		return proc.Result{}, fmt.Errorf("building the QEMU plugin (--helper-llc names another llc for that): %w", err)
+	}
+	command := proc.Command{Args: p.emulated(program, true), Dir: p.tools.scratch.Dir, Patience: setupPatience}
+	return proc.Run(ctx, command)
 }
 
 func (t *toolchain) buildPlugin(ctx context.Context, version int) (path string, err error) {

@@ -1,6 +1,8 @@
 package llvm
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -26,6 +28,10 @@ const (
 	lldPackage  = "lld-22"
 	qemuPackage = "qemu-user"
 )
+
+// snapshotLLC is the command for a snapshot of LLVM's main branch. It changes from day to day, so
+// it is never the default.
+const snapshotLLC = "llc-main"
 
 // setupPatience limits the work that is not under test, such as building the driver.
 const setupPatience = time.Minute
@@ -71,7 +77,7 @@ func versioned(name string) []string {
 	var found []string
 	for release := ir.NewestRelease + releasesAhead; release >= ir.OldestRelease; release-- {
 		command := name + "-" + strconv.Itoa(release)
-		if _, err := exec.LookPath(command); err == nil {
+		if isOnPath(command) {
 			found = append(found, command)
 		}
 	}
@@ -101,14 +107,31 @@ func newest(ctx context.Context, name, debianPackage string) (*tool, error) {
 
 var numberedLLC = regexp.MustCompile(`^llc-(\d+)$`)
 
-// findLLC finds the llc of that name, or the newest if name is empty.
+func isOnPath(name string) bool {
+	_, err := exec.LookPath(name)
+	return err == nil
+}
+
+// defaultLLC finds the newest among llc and llc-N.
+func defaultLLC(ctx context.Context) (*tool, error) {
+	llc, err := newest(ctx, "llc", llcPackage)
+	if err != nil && isOnPath(snapshotLLC) {
+		return nil, fmt.Errorf("%s is tested only if --llc names it, and %w", snapshotLLC, err)
+	}
+	return llc, err
+}
+
+// findLLC finds the llc of that name, or the default if name is empty.
 func findLLC(ctx context.Context, name string) (llc *tool, err error) {
 	if runtime.GOOS != "linux" {
 		return nil, errors.New("testing LLVM needs Linux, to link and run the compiled code")
 	}
 	if name == "" {
-		llc, err = newest(ctx, "llc", llcPackage)
+		llc, err = defaultLLC(ctx)
 	} else if llc, err = identify(ctx, name); errors.Is(err, exec.ErrNotFound) {
+		if name == snapshotLLC {
+			return nil, fmt.Errorf("%s is not on PATH: ci/install-tools.sh main installs it", name)
+		}
 		if match := numberedLLC.FindStringSubmatch(name); match != nil {
 			return nil, fmt.Errorf("%w, or run ci/install-tools.sh %s", missing(name, "llvm-"+match[1]), match[1])
 		}
@@ -126,17 +149,35 @@ func findLLC(ctx context.Context, name string) (llc *tool, err error) {
 
 // fingerprint takes in the version too, since the binary may be a thin front to a shared library.
 func (t *tool) fingerprint() error {
-	binary, err := os.Open(t.path)
+	content, err := os.Open(t.path)
 	if err != nil {
 		return err
 	}
-	defer binary.Close()
+	defer content.Close()
 	hash := sha256.New()
-	if _, err := io.Copy(hash, binary); err != nil {
+	const longestScript = 4096
+	reader := bufio.NewReaderSize(content, longestScript)
+	if start, _ := reader.Peek(longestScript); bytes.HasPrefix(start, []byte("#!")) {
+		describePrograms(hash, start)
+	}
+	if _, err := io.Copy(hash, reader); err != nil {
 		return err
 	}
 	t.hash = fmt.Sprintf("%x %s", hash.Sum(nil), t.version)
 	return nil
+}
+
+var absolutePath = regexp.MustCompile(`"/[^"\n]+"|'/[^'\n]+'|/[^\s"';]+`)
+
+// describePrograms writes the size and date of each program that a script names by its absolute path.
+// All snapshots of main tell one version, and the script that starts them may stay the same too.
+func describePrograms(w io.Writer, script []byte) {
+	for _, word := range absolutePath.FindAll(script, -1) {
+		info, err := os.Stat(string(bytes.Trim(word, `"'`)))
+		if err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
+			fmt.Fprintln(w, info.Size(), info.ModTime().UnixNano())
+		}
+	}
 }
 
 // disassembler returns the llvm-objdump beside llc, or else the newest on PATH, or nil.

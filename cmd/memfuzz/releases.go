@@ -99,11 +99,11 @@ func (r *releasesCommand) Run(inv *invocation) error {
 	return nil
 }
 
-// installedLLCs names one llc of each version on PATH.
+// installedLLCs names one llc of each version on PATH, and llc-main, whose version every snapshot shares.
 func installedLLCs(inv *invocation) (names []string) {
 	versions := map[string]bool{}
 	for _, tool := range llvm.Tools(inv.ctx) {
-		if strings.HasPrefix(tool.Name, "llc") && !versions[tool.Version] {
+		if tool.Name == "llc-main" || strings.HasPrefix(tool.Name, "llc") && !versions[tool.Version] {
 			names, versions[tool.Version] = append(names, tool.Name), true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/corpus"
@@ -27,15 +28,25 @@ var ErrPasses = errors.New("the case passes")
 var ErrSkipped = errors.New("skipped")
 
 // Commands returns the llc commands on PATH for the major releases among versions, newest first.
+// A snapshot of main stands for whichever snapshot is installed.
 func Commands(versions []string) []string {
 	var commands []string
 	for _, version := range slices.Backward(versions) {
-		major, _, _ := strings.Cut(version, ".")
-		if _, err := exec.LookPath("llc-" + major); err == nil && !slices.Contains(commands, "llc-"+major) {
-			commands = append(commands, "llc-"+major)
+		command := commandFor(version)
+		if _, err := exec.LookPath(command); err == nil && !slices.Contains(commands, command) {
+			commands = append(commands, command)
 		}
 	}
 	return commands
+}
+
+func commandFor(version string) string {
+	major, rest, _ := strings.Cut(version, ".")
+	// From LLVM 18 on, releases start at N.1.0, and only main calls itself N.0.0.
+	if number, _ := strconv.Atoi(major); number >= 18 && strings.HasPrefix(rest, "0.0") {
+		return "llc-main"
+	}
+	return "llc-" + major
 }
 
 // Open returns llc with the bug's flags and every check.

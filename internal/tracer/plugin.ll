@@ -1,5 +1,5 @@
 ; A QEMU plugin that records the guest's memory accesses between two marks. It uses only
-; functions that are the same in versions 1 to 5 of the plugin interface.
+; functions that are the same in versions 1 to 6 of the plugin interface.
 ; A record is three 32-bit words: the address, the instruction's address, and a description.
 
 @qemu_plugin_version = global i32 {{.Version}}

@@ -29,10 +29,17 @@ const (
 	recordSize      = 12
 )
 
-// FirstVersion is the version of the plugin interface to try first.
-const FirstVersion = 1
+// The versions of QEMU's plugin interface that the plugin is right for. Version 7, of QEMU 11.1,
+// gives the translation callback other arguments.
+const (
+	FirstVersion = 1
+	LastVersion  = 6
+)
 
-// Source returns the plugin's module for a version of the plugin interface.
+// Supports reports whether the plugin may claim a version of the interface.
+func Supports(version int) bool { return FirstVersion <= version && version <= LastVersion }
+
+// Source returns the plugin's module for a version of the interface that it supports.
 // The plugin writes to proc.ExtraDescriptor.
 func Source(version int) []byte {
 	var text bytes.Buffer
