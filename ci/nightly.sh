@@ -13,7 +13,7 @@ usage: ci/nightly.sh [OPTION...]
   --out DIR     a new folder for the results (under nightly-out)
   --corpus DIR  where the fuzz targets keep their inputs between nights (nightly-corpus)
   --known DIR   known bugs to use in place of the embedded ones; may be repeated
-  --llc PATH    the llc of the campaign (the newest on PATH)
+  --llc PATH    the llc of the only campaign (one on llc-main, and one on the newest release)
 
 Exit status: 0 all is well; 1 a new finding; 2 a part could not run, failed or is incomplete.
 END
@@ -146,11 +146,22 @@ run_fuzz_targets() {
 	done <<<"$targets"
 }
 
-run_campaign() {
+# campaign TITLE PERCENT [FLAG...]
+campaign() {
 	local seconds
-	seconds=$(at_least 10 "$(share 95)")
-	part "LLVM campaign" "$seconds" -allow 1 -- memfuzz run --target all --strict --time "${seconds}s" \
-		--seed "$seed" --shard "$shard" --out "$out" --allow-known ${known:+--known "$known"} ${llc:+--llc "$llc"}
+	seconds=$(at_least 10 "$(share "$2")")
+	part "$1" "$seconds" -allow 1 -- memfuzz run --target all --strict --time "${seconds}s" \
+		--seed "$seed" --shard "$shard" --out "$out" --allow-known ${known:+--known "$known"} "${@:3}"
+}
+
+# Without llc-main the first campaign fails at once, which fails the night and leaves its time to the second.
+run_campaigns() {
+	if [[ -n $llc ]]; then
+		campaign "LLVM campaign" 95 --llc "$llc"
+		return
+	fi
+	campaign "LLVM campaign on main" 60 --llc llc-main
+	campaign "LLVM campaign on the newest release" 95
 }
 
 night_of_fuzzing() {
@@ -160,7 +171,7 @@ night_of_fuzzing() {
 	replay_known_bugs
 	plant_faults
 	run_fuzz_targets
-	run_campaign
+	run_campaigns
 	night verdict -out "$out"
 }
 

@@ -25,7 +25,7 @@ defaults:
 jobs:
   shard:
     runs-on: ubuntu-latest
-    # ci/install-tools.sh takes its LLVM releases from Debian 12.
+    # Debian 12 packages the most releases of LLVM, and a QEMU with plugins.
     container: golang:1.26-bookworm
     timeout-minutes: 350
     strategy:
@@ -35,6 +35,13 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: ci/install-tools.sh 13 14 15 16 19 22
+      # These come from suites that move. The night goes on without them, and then fails:
+      # ci/nightly.sh reports a missing llc-main, and the last step a missing llc-23.
+      - run: ci/install-tools.sh main
+        continue-on-error: true
+      - run: ci/install-tools.sh 23
+        id: newest-release
+        continue-on-error: true
       # A cache cannot be changed, so each night saves a new one and restores the latest.
       - uses: actions/cache/restore@v4
         with:
@@ -57,6 +64,8 @@ jobs:
           path: nightly-out
           overwrite: true
           retention-days: 7
+      - if: ${{ !cancelled() && steps.newest-release.outcome == 'failure' }}
+        run: echo "::error::LLVM 23 could not be installed, so an older release was tested"; exit 1
 
   merge:
     needs: shard

@@ -34,6 +34,7 @@ func TestVerdict(t *testing.T) {
 		{"part hangs", []string{"-limit=50ms", "sleep", "60"}, nil, statusError, "time limit"},
 		{"notice", []string{"-allow=1", "-notice=^STOPPED", "sh", "-c", "echo ok a; echo STOPPED b; exit 1"}, nil, statusClean, "\nnote: T: STOPPED b\np"},
 		{"status above the allowed", []string{"-allow=1", "sh", "-c", "exit 2"}, nil, statusError, "exit status 2"},
+		{"part gives a cause", []string{"sh", "-c", "echo error: no llc; exit 2"}, nil, statusError, "status 2: no llc"},
 		{"shard is missing", []string{"-shard=1/2", "true"}, nil, statusError, "shard 0/2 is missing"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

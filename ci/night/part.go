@@ -83,6 +83,17 @@ func (p *part) execute(ctx context.Context, log io.Writer) {
 	p.run.End = corpus.Finished
 	if err != nil {
 		const shownLines = 40
-		p.run.Errors = []string{strings.TrimSpace(err.Error() + "\n" + strings.Join(lines[max(0, len(lines)-shownLines):], "\n"))}
+		tail := lines[max(0, len(lines)-shownLines):]
+		p.run.Errors = []string{strings.TrimSpace(headline(err, tail) + "\n" + strings.Join(tail, "\n"))}
 	}
+}
+
+// headline adds the first error that memfuzz printed, since the verdict shows one line for each part.
+func headline(err error, lines []string) string {
+	for _, line := range lines {
+		if cause, found := strings.CutPrefix(line, "error: "); found {
+			return err.Error() + ": " + cause
+		}
+	}
+	return err.Error()
 }
