@@ -31,4 +31,11 @@ define void @f(ptr %p) nounwind {
   ret void
 }
 
+; A processor that has vectors of half still lacks these.
+define void @wide_lanes(ptr %p) nounwind {
+  call void @llvm.vp.store.v4i128.p0(<4 x i128> zeroinitializer, ptr align 16 %p, <4 x i1> splat (i1 true), i32 4)
+  ret void
+}
+
+declare void @llvm.vp.store.v4i128.p0(<4 x i128>, ptr, <4 x i1>, i32)
 declare void @llvm.vp.store.v4f16.p0(<4 x half>, ptr, <4 x i1>, i32)
