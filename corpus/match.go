@@ -66,7 +66,7 @@ func (b *KnownBug) fitsFeature(s Subject) bool {
 }
 
 func (b *KnownBug) fitsTarget(c cause) bool {
-	if c.globalISel != b.cause.globalISel && !b.anySelector {
+	if c.globalISel != b.cause.globalISel && !b.anySelector && !c.eitherSelector {
 		return false
 	}
 	if len(b.arches) > 0 {

@@ -18,8 +18,10 @@ type cause struct {
 	arch       string // empty for a Go subject, whose passes are the same on every target
 	bigEndian  bool
 	globalISel bool // the fault is in GlobalISel, and not in what both selectors share
-	shape      fingerprint.Shape
-	program    string // the function, without its inputs
+	// eitherSelector tells that the flags leave it to llc, which tries GlobalISel first for AArch64 at -O0.
+	eitherSelector bool
+	shape          fingerprint.Shape
+	program        string // the function, without its inputs
 }
 
 func causeOf(f *Finding) cause {
@@ -35,6 +37,9 @@ func causeOf(f *Finding) cause {
 		t := target.Resolve(f.Subject.Flags, f.Subject.Implied)
 		c.llvm, c.arch, c.bigEndian = true, t.Arch, t.Layout.BigEndian
 		c.globalISel = t.GlobalISel() && (f.Blame.OtherSelector != ControlWrong || isGlobalISelPass(f.Blame.Pass))
+		namesSelector := func(flag string) bool { return strings.HasPrefix(flag, "-global-isel") }
+		c.eitherSelector = t.Arch == "aarch64" && slices.Contains(t.Flags, "-O0") &&
+			!slices.ContainsFunc(t.Flags, namesSelector)
 	}
 	return c
 }

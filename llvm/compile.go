@@ -27,7 +27,8 @@ func (b *batch) runLLC(ctx context.Context, jobs []*job) ([]byte, proc.Result, e
 	if result.Exceeded == proc.TimeLimit {
 		b.risks.stalled.Store(true)
 	}
-	if result.OK() && slices.Contains(flags, progressFlag) && !bytes.Contains(result.Stderr, []byte(progressWords)) {
+	expectsProgress := b.Runs() && slices.Contains(flags, progressFlag)
+	if result.OK() && expectsProgress && !bytes.Contains(result.Stderr, []byte(progressWords)) {
 		b.tools.notifyMissing("remark after each function's prologue", "the time limit applies to a whole batch")
 	}
 	return object, result, err

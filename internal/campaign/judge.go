@@ -47,7 +47,8 @@ func Judge(ctx context.Context, s triage.Subject, given []ir.Case, seed uint64) 
 	for n, v := range verdicts {
 		i := positions[n]
 		why, undecided := errors.AsType[*oracle.Undecided](noInput[i])
-		if undecided && v.Failure == nil && judgements[i].Panic == nil {
+		// Where no code runs, a function is checked without inputs too, and the subject counts what that costs.
+		if undecided && v.Failure == nil && judgements[i].Panic == nil && s.Target().NotRun == "" {
 			v = oracle.Verdict{Skip: why.Reason, SkipDetail: why.Detail}
 		}
 		judgements[i].Verdict = v
