@@ -3,6 +3,7 @@
 package corpus
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/ir"
@@ -76,9 +77,21 @@ type SubjectClass string
 // The classes of subject.
 const (
 	BuiltInSubject SubjectClass = "built-in"
-	GoSubject      SubjectClass = "go" // a user's own pass
-	LLVMSubject    SubjectClass = "llvm"
+	GoSubject      SubjectClass = "go"   // a user's own pass
+	LLVMSubject    SubjectClass = "llvm" // llc
 )
+
+// Tool returns the name of the program that subjects of the class are, such as "llc", or "" for Go code.
+// Any class but those above is named after its tool.
+func (c SubjectClass) Tool() string {
+	switch c {
+	case "", BuiltInSubject, GoSubject:
+		return ""
+	case LLVMSubject:
+		return "llc"
+	}
+	return string(c)
+}
 
 // Subject says what was under test.
 type Subject struct {
@@ -86,12 +99,17 @@ type Subject struct {
 	Class  SubjectClass `json:"class"`
 	Target string       `json:"target"` // the target's name
 
-	LLC     string   `json:"llc,omitempty"`     // the command or path, such as "llc-22"
-	Version string   `json:"version,omitempty"` // llc's, such as "22.1.8"
-	Flags   []string `json:"flags,omitempty"`   // llc's, with -mtriple
+	// LLC is the command or path of an llc, such as "llc-22". Program is that of any other tool.
+	LLC     string   `json:"llc,omitempty"`
+	Program string   `json:"program,omitempty"`
+	Version string   `json:"version,omitempty"` // the tool's, such as "22.1.8"
+	Flags   []string `json:"flags,omitempty"`   // the tool's, with -mtriple
 	// Implied has the features that llc gives or denies to the processor in Flags, such as "+v".
 	Implied []string `json:"implied,omitempty"`
 }
+
+// Command returns the command or path that starts the tool, or "" for Go code.
+func (s Subject) Command() string { return cmp.Or(s.LLC, s.Program, s.Class.Tool()) }
 
 // Blame says where the fault lies, as far as that is known.
 type Blame struct {

@@ -27,7 +27,8 @@ type KnownBug struct {
 	What   string
 	Report string // where it was reported; empty if no report is known
 	Kind   oracle.Kind
-	Flags  []string // llc's; nil for a bug of a Go subject
+	Tool   string   // that its RUN line names; empty for a bug of a Go subject
+	Flags  []string // the tool's
 	// Bad and Good are the llc versions that were seen to fail and to pass, such as "22.1.8".
 	Bad, Good []string
 	// Collected tells that the bug was known before memfuzz could have found it.
@@ -185,8 +186,8 @@ func (b *KnownBug) setTarget(file *ir.File) error {
 		return err
 	}
 	t := target.Resolve(commands[0].Flags, nil)
-	b.Flags = commands[0].Flags
-	b.cause = cause{llvm: true, arch: t.Arch, bigEndian: t.Layout.BigEndian, globalISel: t.GlobalISel()}
+	b.Tool, b.Flags = "llc", commands[0].Flags
+	b.cause = cause{tool: b.Tool, arch: t.Arch, bigEndian: t.Layout.BigEndian, globalISel: t.GlobalISel()}
 	return nil
 }
 

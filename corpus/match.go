@@ -30,7 +30,7 @@ func (b *KnownBug) ShowsAs(failure *oracle.Failure) bool {
 }
 
 func (b *KnownBug) looksLike(f *Finding, c cause) bool {
-	if f.Kind != b.Kind || c.llvm != b.cause.llvm || c.llvm && !b.affects(f.Subject.Version) {
+	if f.Kind != b.Kind || c.tool != b.cause.tool || c.tool != "" && !b.affects(f.Subject.Version) {
 		return false
 	}
 	// An exported finding's signature says all that is known of its cause.

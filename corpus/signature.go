@@ -14,7 +14,7 @@ import (
 // A cause is what findings of one bug have in common. It leaves out the CPU, the features and
 // the release, which decide whether a bug shows and not which bug it is.
 type cause struct {
-	llvm       bool
+	tool       string // empty for a Go subject
 	arch       string // empty for a Go subject, whose passes are the same on every target
 	bigEndian  bool
 	globalISel bool // the fault is in GlobalISel, and not in what both selectors share
@@ -33,9 +33,9 @@ func causeOf(f *Finding) cause {
 			}
 		}
 	}
-	if f.Subject.Class == LLVMSubject {
+	if f.Subject.Class.Tool() != "" {
 		t := target.Resolve(f.Subject.Flags, f.Subject.Implied)
-		c.llvm, c.arch, c.bigEndian = true, t.Arch, t.Layout.BigEndian
+		c.tool, c.arch, c.bigEndian = f.Subject.Class.Tool(), t.Arch, t.Layout.BigEndian
 		c.globalISel = t.GlobalISel() && (f.Blame.OtherSelector != ControlWrong || isGlobalISelPass(f.Blame.Pass))
 		namesSelector := func(flag string) bool { return strings.HasPrefix(flag, "-global-isel") }
 		c.eitherSelector = t.Arch == "aarch64" && slices.Contains(t.Flags, "-O0") &&

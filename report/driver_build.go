@@ -18,7 +18,7 @@ func (d *driver) IsCross() bool { return d.machine.Arch != "x86_64" }
 // Commands builds and runs the driver. For a cross target clang does without a C library,
 // which few people have for every target and some targets do not have at all.
 func (d *driver) Commands() []string {
-	compile := d.llc("-filetype=obj", reproFile, "-o", "repro.o")
+	compile := d.toolCommand("-filetype=obj", reproFile, "-o", "repro.o")
 	if !d.IsCross() {
 		return []string{compile, d.gccCommand("cc", "-no-pie"), "./driver"}
 	}

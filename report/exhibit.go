@@ -18,7 +18,7 @@ type exhibit struct {
 	*corpus.Finding
 	// program is Reduced, parsed. Its Func is nil if that is not valid IR.
 	program ir.Case
-	// release is llc's major version; 0 if it is unknown or there is no llc.
+	// release is the tool's major version; 0 if it is unknown, and for Go code.
 	release int
 
 	Results []resultRow
@@ -55,7 +55,8 @@ func (e *exhibit) input() ir.Input {
 	return e.program.Inputs[0]
 }
 
-func (e *exhibit) IsLLVM() bool { return e.Subject.Class == corpus.LLVMSubject }
+// IsLLVM reports whether a tool of LLVM was under test, and not Go code.
+func (e *exhibit) IsLLVM() bool { return e.Subject.Class.Tool() != "" }
 
 func (e *exhibit) isAboutAccesses() bool { return e.Kind == oracle.AccessTrace }
 
@@ -109,33 +110,36 @@ func (e *exhibit) Compiler() string {
 	return e.Subject.Name
 }
 
-func (e *exhibit) llc(args ...string) string {
-	return shellCommand(slices.Concat([]string{cmp.Or(e.Subject.LLC, "llc")}, e.Subject.Flags, args)...)
+// toolCommand runs the tool under test with its flags, and args after them.
+func (e *exhibit) toolCommand(args ...string) string {
+	return shellCommand(slices.Concat([]string{e.Subject.Command()}, e.Subject.Flags, args)...)
 }
 
 // Command shows the failure, when run in the finding's folder.
 func (e *exhibit) Command() string {
 	if e.IsLLVM() {
-		return e.llc(reproFile, "-o", "-")
+		return e.toolCommand(reproFile, "-o", "-")
 	}
 	return "go test " + goTestFile
 }
 
 // ReplayCommand has memfuzz judge the reproducer again. There is none for a user's own pass.
 func (e *exhibit) ReplayCommand() string {
-	switch e.Subject.Class {
-	case corpus.LLVMSubject:
-		return shellCommand("memfuzz", "check", "--llc", cmp.Or(e.Subject.LLC, "llc"), reproFile)
-	case corpus.BuiltInSubject:
+	switch class := e.Subject.Class; {
+	case class.Tool() != "":
+		return shellCommand("memfuzz", "check", "--"+class.Tool(), e.Subject.Command(), reproFile)
+	case class == corpus.BuiltInSubject:
 		return shellCommand("memfuzz", "check", reproFile)
 	}
 	return ""
 }
 
 // RunPassCommand runs the pass at fault alone.
-func (e *exhibit) RunPassCommand() string { return e.llc("-run-pass="+e.MIR.Pass, mirFile, "-o", "-") }
+func (e *exhibit) RunPassCommand() string {
+	return e.toolCommand("-run-pass="+e.MIR.Pass, mirFile, "-o", "-")
+}
 
-// IR returns the reproducer without its inputs, as the llc under test spells it.
+// IR returns the reproducer without its inputs, as the tool under test spells it.
 func (e *exhibit) IR() string {
 	if e.program.Func == nil {
 		return e.Reduced

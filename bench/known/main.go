@@ -24,7 +24,6 @@ import (
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/replay"
 	"github.com/memfuzz/memfuzz/internal/triage"
-	"github.com/memfuzz/memfuzz/llvm"
 )
 
 var (
@@ -102,7 +101,7 @@ func replayBug(ctx context.Context, bug *corpus.KnownBug, known []*corpus.KnownB
 		counts[result]++
 		return true
 	}
-	for _, llc := range replay.Commands(bug.Bad) {
+	for _, llc := range replay.Commands(bug) {
 		result, note := replayOn(ctx, llc, bug, known)
 		for left := replay.Tries(bug) - 1; left > 0 && result == stopped; left-- {
 			result, note = replayOn(ctx, llc, bug, known)
@@ -125,14 +124,14 @@ func replayOn(ctx context.Context, llc string, bug *corpus.KnownBug, known []*co
 		return failed, ": " + err.Error()
 	}
 	defer compiler.Close()
-	if slices.Contains(bug.Good, compiler.Version()) {
+	if slices.Contains(bug.Good, compiler.Describe().Version) {
 		return untried, ""
 	}
 	for _, c := range bug.Cases {
 		found, err := replay.Case(ctx, compiler, c)
 		switch {
 		case errors.Is(err, replay.ErrPasses):
-			return stopped, fmt.Sprintf(": @%s passes on %s", c.Func.Name, compiler.Version())
+			return stopped, fmt.Sprintf(": @%s passes on %s", c.Func.Name, compiler.Describe().Version)
 		case err != nil:
 			return failed, ": " + err.Error()
 		case found.Failure.Rule.Kind() != bug.Kind:
@@ -147,7 +146,7 @@ func replayOn(ctx context.Context, llc string, bug *corpus.KnownBug, known []*co
 	return ok, ""
 }
 
-func label(ctx context.Context, compiler *llvm.Compiler, found triage.Failing, bug *corpus.KnownBug, known []*corpus.KnownBug) (status, string) {
+func label(ctx context.Context, compiler triage.Subject, found triage.Failing, bug *corpus.KnownBug, known []*corpus.KnownBug) (status, string) {
 	t := triage.New(triage.Options{Known: known})
 	defer t.Close()
 	r, err := t.Triage(ctx, compiler, found.Case, found.Failure)

@@ -8,8 +8,9 @@ import (
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/replay"
+	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/ir"
-	"github.com/memfuzz/memfuzz/llvm"
+	"github.com/memfuzz/memfuzz/oracle"
 )
 
 // The states that a bug may rightly have on an llc for which nothing is recorded.
@@ -43,10 +44,10 @@ func stateOn(ctx context.Context, llc string, bug *corpus.KnownBug, known []*cor
 }
 
 func stateOfCase(
-	ctx context.Context, compiler *llvm.Compiler, c ir.Case, bug *corpus.KnownBug, known []*corpus.KnownBug,
+	ctx context.Context, compiler subject.Subject, c ir.Case, bug *corpus.KnownBug, known []*corpus.KnownBug,
 ) (status, string) {
 	found, err := replay.Case(ctx, compiler, c)
-	compileOnly := compiler.Focused(llvm.FirstCrash, 0)
+	compileOnly := compiler.CheapVariants(&oracle.Failure{Rule: oracle.CompilerCrash})[0]
 	for left := replay.Tries(bug) - 1; left > 0 && errors.Is(err, replay.ErrPasses); left-- {
 		found, err = replay.Case(ctx, compileOnly, c)
 	}

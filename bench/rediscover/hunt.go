@@ -12,6 +12,7 @@ import (
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/gen"
 	"github.com/memfuzz/memfuzz/internal/campaign"
+	"github.com/memfuzz/memfuzz/internal/subject/llc"
 	"github.com/memfuzz/memfuzz/internal/triage"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/llvm"
@@ -73,7 +74,7 @@ func (h *hunt) run(ctx context.Context) error {
 	})
 	c := campaign.Campaign{
 		Plan:     campaign.Plan{Configs: []gen.Config{{Target: compiler.Target(), Inputs: inputsPerProgram}}, Seed: h.seed},
-		Subjects: []triage.Subject{compiler}, Learn: h.learn, Jobs: 1, Triager: triager, Recorder: recorder,
+		Subjects: []triage.Subject{llc.Subject(compiler)}, Learn: h.learn, Jobs: 1, Triager: triager, Recorder: recorder,
 	}
 	errs = append(errs, c.Run(hunting), ctx.Err())
 	summary := recorder.Summary()

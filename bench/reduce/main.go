@@ -24,7 +24,6 @@ import (
 	"github.com/memfuzz/memfuzz/internal/replay"
 	"github.com/memfuzz/memfuzz/internal/triage"
 	"github.com/memfuzz/memfuzz/ir"
-	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
@@ -138,20 +137,20 @@ func summarize(rows []row) error {
 
 // measure uses the newest installed release that has the bug.
 func measure(ctx context.Context, bug *corpus.KnownBug) (row, error) {
-	for _, llc := range replay.Commands(bug.Bad) {
+	for _, llc := range replay.Commands(bug) {
 		compiler, err := replay.Open(ctx, llc, bug)
 		if err != nil {
 			return row{}, err
 		}
 		defer compiler.Close()
-		if !slices.Contains(bug.Good, compiler.Version()) {
+		if !slices.Contains(bug.Good, compiler.Describe().Version) {
 			return measureOn(ctx, compiler, bug)
 		}
 	}
 	return row{}, errors.New("no installed release has it")
 }
 
-func measureOn(ctx context.Context, compiler *llvm.Compiler, bug *corpus.KnownBug) (row, error) {
+func measureOn(ctx context.Context, compiler triage.Subject, bug *corpus.KnownBug) (row, error) {
 	buried, err := firstFailingBurial(ctx, compiler, bug.Cases[0])
 	if err != nil {
 		return row{}, err
@@ -164,13 +163,13 @@ func measureOn(ctx context.Context, compiler *llvm.Compiler, bug *corpus.KnownBu
 	r.ours.time = time.Since(start)
 	if *peer != "" {
 		start = time.Now()
-		r.peers.size, err = peerSize(ctx, compiler.Options().LLC, bug, buried.Case.Func)
+		r.peers.size, err = peerSize(ctx, compiler.Describe().LLC, bug, buried.Case.Func)
 		r.peers.time = time.Since(start)
 	}
 	return r, err
 }
 
-func firstFailingBurial(ctx context.Context, compiler *llvm.Compiler, c ir.Case) (triage.Failing, error) {
+func firstFailingBurial(ctx context.Context, compiler triage.Subject, c ir.Case) (triage.Failing, error) {
 	found, err := replay.Case(ctx, compiler, c)
 	if err != nil {
 		return found, err
@@ -185,7 +184,7 @@ func firstFailingBurial(ctx context.Context, compiler *llvm.Compiler, c ir.Case)
 	return found, errors.Join(err, errors.New("every burial hides the bug"))
 }
 
-func ourSize(ctx context.Context, compiler *llvm.Compiler, buried triage.Failing) (int, error) {
+func ourSize(ctx context.Context, compiler triage.Subject, buried triage.Failing) (int, error) {
 	t := triage.New(triage.Options{})
 	defer t.Close()
 	result, err := t.Triage(ctx, compiler, buried.Case, buried.Failure)

@@ -12,7 +12,6 @@ import (
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/internal/replay"
 	"github.com/memfuzz/memfuzz/ir"
-	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
@@ -71,7 +70,7 @@ func interesting(ctx context.Context, bug *corpus.KnownBug, path string) error {
 		return err
 	}
 	defer compiler.Close()
-	quick := compiler.Focused(llvm.Values, compiler.Options().Timeout)
+	quick := compiler.CheapVariants(&oracle.Failure{Rule: oracle.WrongResult})[0]
 	if !slices.ContainsFunc(cases, func(c ir.Case) bool {
 		// llvm-reduce drops comments, and with them the inputs.
 		if original := bug.Cases[0]; slices.EqualFunc(c.Func.Params, original.Func.Params, sameType) {

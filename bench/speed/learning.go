@@ -8,6 +8,7 @@ import (
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/gen"
 	"github.com/memfuzz/memfuzz/internal/campaign"
+	"github.com/memfuzz/memfuzz/internal/subject/llc"
 	"github.com/memfuzz/memfuzz/internal/triage"
 	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -72,7 +73,7 @@ func (b *bench) timedRun(name string, learn bool) (y yield, err error) {
 	kinds := map[uint64]bool{}
 	c := campaign.Campaign{
 		Plan:     campaign.Plan{Configs: []gen.Config{{Target: compiler.Target(), Inputs: inputsPerProgram}}, Seed: b.seed},
-		Subjects: []triage.Subject{compiler}, Time: b.time, Learn: learn, Jobs: 1,
+		Subjects: []triage.Subject{llc.Subject(compiler)}, Time: b.time, Learn: learn, Jobs: 1,
 		Triager: triager, Recorder: campaign.NewRecorder(corpus.Run{}, nil, nil),
 		Observe: func(v oracle.Verdict) {
 			y.fired += len(v.Changed)

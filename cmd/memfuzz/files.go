@@ -170,7 +170,7 @@ func (cs *compilers) subjectsFor(file *ir.File, problem func(error)) (subjects [
 	for _, flags := range sets {
 		if c, err := cs.open(flags); err != nil {
 			problem(fmt.Errorf("%s: %w", file.Name, err))
-		} else if !slices.Contains(subjects, triage.Subject(c)) {
+		} else if !slices.Contains(subjects, c) {
 			subjects = append(subjects, c)
 		}
 	}

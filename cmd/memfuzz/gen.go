@@ -49,9 +49,7 @@ func (f programFlags) plan(tools *compilers, seed uint64) (subjects []triage.Sub
 	if err != nil {
 		return nil, plan, err
 	}
-	for _, c := range variants {
-		candidates = append(candidates, c)
-	}
+	candidates = slices.Concat(candidates, variants)
 	plan = campaign.Plan{Seed: seed, Count: f.Count}
 	for i, s := range candidates {
 		families := slices.DeleteFunc(gen.Families(s.Target()), func(family gen.Family) bool {

@@ -128,7 +128,7 @@ func (r *releasesCommand) try(inv *invocation, llc string, file ir.File, problem
 	}
 	result.Gaps = tools.leftOut
 	for _, s := range subjects {
-		result.Version, result.major = s.(*llvm.Compiler).Version(), s.Target().Release
+		result.Version, result.major = s.Describe().Version, s.Target().Release
 		result.Gaps = append(result.Gaps, campaign.GapsOf(s)...)
 		judgements, err := campaign.Judge(inv.ctx, s, file.Cases, r.Seed)
 		if err != nil {

@@ -11,8 +11,9 @@ import (
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/backend"
+	"github.com/memfuzz/memfuzz/internal/subject"
+	"github.com/memfuzz/memfuzz/internal/subject/llc"
 	"github.com/memfuzz/memfuzz/internal/triage"
-	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/target"
 )
 
@@ -32,7 +33,7 @@ type subjectFlags struct {
 // builtInSubjects are the same for every file, so that files can share a batch.
 var builtInSubjects = sync.OnceValue(func() (subjects []triage.Subject) {
 	for _, t := range target.BuiltIn() {
-		subjects = append(subjects, backend.BuiltIn(t))
+		subjects = append(subjects, subject.InProcess(backend.BuiltIn(t)))
 	}
 	return subjects
 })
@@ -41,9 +42,9 @@ var builtInSubjects = sync.OnceValue(func() (subjects []triage.Subject) {
 type compilers struct {
 	inv     *invocation
 	targets []string
-	options llvm.Options
-	opened  map[string]*llvm.Compiler
-	order   []*llvm.Compiler
+	options subject.Options
+	opened  map[string]triage.Subject
+	order   []triage.Subject
 	// baseline is tried with the first flags, so that a bad one is refused before any work is done.
 	baseline string
 	// leftOut has the targets of "all" that do not work on this machine.
@@ -60,9 +61,9 @@ type compilers struct {
 }
 
 func newCompilers(inv *invocation, flags subjectFlags, baseline string) *compilers {
-	cs := &compilers{inv: inv, targets: flags.Target, baseline: baseline, opened: map[string]*llvm.Compiler{}}
+	cs := &compilers{inv: inv, targets: flags.Target, baseline: baseline, opened: map[string]triage.Subject{}}
 	cs.refused = map[string]error{}
-	cs.options = llvm.Options{LLC: fromAnywhere(flags.LLC), HelperLLC: flags.HelperLLC, Timeout: flags.Timeout, Notify: cs.notify}
+	cs.options = subject.Options{Program: fromAnywhere(flags.LLC), HelperLLC: flags.HelperLLC, Timeout: flags.Timeout, Notify: cs.notify}
 	return cs
 }
 
@@ -78,7 +79,7 @@ func fromAnywhere(program string) string {
 
 // wanted reports whether the command line asks for LLVM.
 func (cs *compilers) wanted() bool {
-	return cs.options.LLC != "" || cs.options.HelperLLC != "" || cs.baseline != "" || len(cs.targets) > 0 || len(cs.inv.llcFlags) > 0
+	return cs.options.Program != "" || cs.options.HelperLLC != "" || cs.baseline != "" || len(cs.targets) > 0 || len(cs.inv.llcFlags) > 0
 }
 
 // notify passes each notice on once.
@@ -100,7 +101,7 @@ func (cs *compilers) printNotices(printer func(string)) {
 	cs.held, cs.print = nil, printer
 }
 
-func (cs *compilers) open(flags []string) (c *llvm.Compiler, err error) {
+func (cs *compilers) open(flags []string) (c triage.Subject, err error) {
 	key := strings.Join(flags, "\x00")
 	if c, err = cs.opened[key], cs.refused[key]; c != nil || err != nil {
 		return c, err
@@ -118,15 +119,15 @@ func (cs *compilers) open(flags []string) (c *llvm.Compiler, err error) {
 	return c, nil
 }
 
-func (cs *compilers) openAnew(flags []string) (*llvm.Compiler, error) {
+func (cs *compilers) openAnew(flags []string) (triage.Subject, error) {
 	options := cs.options
 	options.Flags = flags
-	c, err := llvm.Open(cs.inv.ctx, options)
+	c, err := llc.Tool.Open(cs.inv.ctx, options)
 	if err != nil || cs.baseline == "" {
 		return c, err
 	}
-	options.LLC, options.KeepModules = cs.baseline, ""
-	baseline, err := llvm.Open(cs.inv.ctx, options)
+	options.Program, options.KeepModules = cs.baseline, ""
+	baseline, err := llc.Tool.Open(cs.inv.ctx, options)
 	if err != nil {
 		c.Close()
 		return nil, fmt.Errorf("--baseline: %w", err)
@@ -157,7 +158,7 @@ func (cs *compilers) named() (subjects []triage.Subject, err error) {
 	for _, t := range targets {
 		c, err := cs.open(slices.Concat(t.Flags, cs.inv.llcFlags))
 		switch {
-		case err == nil && !slices.Contains(subjects, triage.Subject(c)):
+		case err == nil && !slices.Contains(subjects, c):
 			subjects = append(subjects, c)
 		case err != nil && (!all || cs.inv.ctx.Err() != nil):
 			return nil, fmt.Errorf("%s: %w", t.Name, err)
@@ -200,8 +201,8 @@ func describe(subjects []triage.Subject) string {
 		names[i] = s.Target().Name
 	}
 	what := "the built-in combiner and builder"
-	if c, ok := subjects[0].(*llvm.Compiler); ok {
-		what = "llc " + c.Version()
+	if first := subjects[0].Describe(); first.Class.Tool() != "" {
+		what = first.Class.Tool() + " " + first.Version
 	}
 	return what + " on " + strings.Join(names, ", ")
 }

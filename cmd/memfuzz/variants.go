@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/memfuzz/memfuzz/corpus"
-	"github.com/memfuzz/memfuzz/llvm"
+	"github.com/memfuzz/memfuzz/internal/subject"
+	"github.com/memfuzz/memfuzz/internal/subject/llc"
 	"github.com/memfuzz/memfuzz/target"
 )
 
 // variants opens the other optimization levels and processors that a run on "all" spends some time on.
 // It is called after named, which has told of the configurations that do not work.
-func (cs *compilers) variants() (opened []*llvm.Compiler, err error) {
+func (cs *compilers) variants() (opened []subject.Subject, err error) {
 	if !slices.Contains(cs.targets, "all") || cs.withoutVariants {
 		return nil, nil
 	}
@@ -22,16 +23,18 @@ func (cs *compilers) variants() (opened []*llvm.Compiler, err error) {
 		}
 		flags := slices.Concat(named.Flags, cs.inv.llcFlags)
 		base, err := cs.open(flags)
-		if err != nil || v.IsSettledBy(cs.inv.llcFlags) || v.CPU != "" && !base.KnowsProcessor(cs.inv.ctx, v.CPU) {
+		if err != nil || v.IsSettledBy(cs.inv.llcFlags) {
 			continue
 		}
-		c, err := cs.open(append(flags, v.Flag()))
+		varied, err := llc.Tool.Vary(cs.inv.ctx, base, v, func(flag string) (subject.Subject, error) {
+			return cs.open(append(flags, flag))
+		})
 		if err != nil {
 			cs.notify(fmt.Sprintf("%s is left out: %v", v.Base+v.Suffix(), err))
 			cs.leftOut = append(cs.leftOut, corpus.Gap{Kind: corpus.NotTested, Target: v.Base + v.Suffix()})
-			continue
+		} else if varied != nil {
+			opened = append(opened, varied)
 		}
-		opened = append(opened, c.Renamed(base.Target().Name+v.Suffix()))
 	}
 	return opened, cs.inv.ctx.Err()
 }

@@ -57,7 +57,7 @@ func (c *Campaign) Run(ctx context.Context) (err error) {
 		return fmt.Errorf("%s: %w", c.Recorder.place(), err)
 	}
 	for i, s := range c.Subjects {
-		_, c.schedule.Subjects[i].inProcess = s.(triage.Classified)
+		c.schedule.Subjects[i].inProcess = s.Describe().Class.Tool() == ""
 		c.Recorder.NoteGaps(GapsOf(s)...)
 	}
 	if err := c.Recorder.Begin(); err != nil {
@@ -279,7 +279,7 @@ func (c *Campaign) learn(subject int, g generated, entries []entry, results []tr
 
 // configurationOf names a subject in the counts.
 func configurationOf(s triage.Subject) string {
-	if _, isGo := s.(triage.Classified); isGo {
+	if s.Describe().Class == corpus.BuiltInSubject {
 		return "built-in " + s.Target().Name
 	}
 	return s.Name()

@@ -14,6 +14,7 @@ import (
 	"github.com/memfuzz/memfuzz/gen"
 	"github.com/memfuzz/memfuzz/internal/backend"
 	"github.com/memfuzz/memfuzz/internal/fuzzbytes"
+	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/internal/triage"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -54,7 +55,7 @@ func witnessed(log *programLog, jobs int, run corpus.Run) *Campaign {
 		Triager: triage.New(triage.Options{}), Recorder: NewRecorder(run, nil, nil),
 	}
 	for _, t := range target.BuiltIn()[:3] {
-		c.Subjects = append(c.Subjects, witness{backend.BuiltIn(t), log})
+		c.Subjects = append(c.Subjects, witness{subject.InProcess(backend.BuiltIn(t)), log})
 		c.Plan.Configs = append(c.Plan.Configs, gen.Config{Target: t, Inputs: 1})
 	}
 	return c
@@ -113,7 +114,7 @@ func TestManyFailuresOfOneCauseAreOneFinding(t *testing.T) {
 	defer store.Close()
 	announced := 0
 	s := mustRun(t, &Campaign{
-		Plan: Plan{Configs: []gen.Config{{Target: machine}}, Seed: 1, Count: 1000}, Subjects: []triage.Subject{wrong}, Jobs: 2,
+		Plan: Plan{Configs: []gen.Config{{Target: machine}}, Seed: 1, Count: 1000}, Subjects: []triage.Subject{subject.InProcess(wrong)}, Jobs: 2,
 		Triager: triage.New(triage.Options{}), Recorder: NewRecorder(corpus.Run{ID: "test"}, store, func(corpus.Saved) { announced++ }),
 	})
 	if len(s.Findings) != 1 || announced != 1 || s.Findings[0].Hits < 10 {

@@ -12,6 +12,7 @@ import (
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/gen"
 	"github.com/memfuzz/memfuzz/internal/irtest"
+	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/internal/triage"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -39,8 +40,15 @@ func (f *faulty) Check(_ context.Context, cases []ir.Case) (verdicts []oracle.Ve
 
 const faultyCount = 50
 
+func inProcess(checkers []subject.Checker) (subjects []subject.Subject) {
+	for _, c := range checkers {
+		subjects = append(subjects, subject.InProcess(c))
+	}
+	return subjects
+}
+
 // checkFiles checks @f0, @f1 and so on, each in a file of its own.
-func checkFiles(t *testing.T, subjects ...triage.Subject) Summary {
+func checkFiles(t *testing.T, checkers ...subject.Checker) Summary {
 	t.Helper()
 	fc := FileCheck{
 		Jobs: 1, Triager: triage.New(triage.Options{}), Recorder: NewRecorder(corpus.Run{}, nil, nil),
@@ -51,18 +59,18 @@ func checkFiles(t *testing.T, subjects ...triage.Subject) Summary {
 		if err != nil {
 			t.Fatal(err)
 		}
-		fc.Add(t.Context(), file, subjects)
+		fc.Add(t.Context(), file, inProcess(checkers))
 	}
 	fc.Flush(t.Context())
 	fc.Recorder.End(corpus.Finished)
 	return fc.Recorder.Summary()
 }
 
-func runPrograms(t *testing.T, subjects ...triage.Subject) Summary {
+func runPrograms(t *testing.T, checkers ...subject.Checker) Summary {
 	t.Helper()
 	return mustRun(t, &Campaign{
-		Plan:     Plan{Configs: []gen.Config{{Target: subjects[0].Target(), Inputs: 1}}, Seed: 1, Count: faultyCount},
-		Subjects: subjects, Jobs: 1, Triager: triage.New(triage.Options{}), Recorder: NewRecorder(corpus.Run{}, nil, nil),
+		Plan:     Plan{Configs: []gen.Config{{Target: checkers[0].Target(), Inputs: 1}}, Seed: 1, Count: faultyCount},
+		Subjects: inProcess(checkers), Jobs: 1, Triager: triage.New(triage.Options{}), Recorder: NewRecorder(corpus.Run{}, nil, nil),
 	})
 }
 
@@ -91,7 +99,7 @@ func TestTroubleCostsOneFunction(t *testing.T) {
 		}, skipPanic, "@f3.*oops"},
 		"flaky failure": {failsOnce, corpus.SkipFlaky, "^$"},
 	} {
-		for _, job := range []func(*testing.T, ...triage.Subject) Summary{checkFiles, runPrograms} {
+		for _, job := range []func(*testing.T, ...subject.Checker) Summary{checkFiles, runPrograms} {
 			s := job(t, &faulty{trouble: test.trouble})
 			named := regexp.MustCompile(test.error).MatchString(strings.Join(s.Errors, "\n"))
 			if s.Checked != faultyCount-1 || s.Skipped[test.skip] != 1 || len(s.Incomplete) != 1 || !named {
@@ -124,7 +132,7 @@ func TestAPassOnOneSubjectHidesNothingOfAnother(t *testing.T) {
 
 func TestPanicInTheSearchForInputsCostsOneFunction(t *testing.T) {
 	sound := irtest.Case(t, "define void @f() {\n  ret void\n}\n")
-	judgements, err := Judge(t.Context(), &faulty{}, []ir.Case{{}, sound}, 1)
+	judgements, err := Judge(t.Context(), subject.InProcess(&faulty{}), []ir.Case{{}, sound}, 1)
 	if err != nil || judgements[0].Panic == nil || judgements[1].Panic != nil || judgements[1].Verdict.Skip != "" {
 		t.Errorf("got %+v, %v", judgements, err)
 	}

@@ -7,11 +7,8 @@ import (
 
 // GapsOf returns the kinds of check that cannot be made on a subject.
 func GapsOf(s triage.Subject) (gaps []corpus.Gap) {
-	if s.Target().NotRun != "" {
-		return []corpus.Gap{{Kind: corpus.NoCodeRan, Target: configurationOf(s)}}
-	}
-	if tracer, ok := s.(interface{ Traces() bool }); ok && !tracer.Traces() {
-		gaps = append(gaps, corpus.Gap{Kind: corpus.ValuesOnly, Target: configurationOf(s)})
+	for _, kind := range s.Gaps() {
+		gaps = append(gaps, corpus.Gap{Kind: kind, Target: configurationOf(s)})
 	}
 	return gaps
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/memfuzz/memfuzz/corpus"
 )
 
 func TestASnapshotIsReplayedOnMain(t *testing.T) {
@@ -15,7 +17,7 @@ func TestASnapshotIsReplayedOnMain(t *testing.T) {
 		}
 	}
 	t.Setenv("PATH", dir)
-	got := Commands([]string{"14.0.0", "22.1.8", "23.1.4", "24.0.0", "25.0.0git"})
+	got := Commands(&corpus.KnownBug{Tool: "llc", Bad: []string{"14.0.0", "22.1.8", "23.1.4", "24.0.0", "25.0.0git"}})
 	if want := []string{"llc-main", "llc-23", "llc-14"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -13,26 +13,27 @@ import (
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/inputs"
 	"github.com/memfuzz/memfuzz/internal/reduce"
+	"github.com/memfuzz/memfuzz/internal/subject"
+	"github.com/memfuzz/memfuzz/internal/subject/tools"
 	"github.com/memfuzz/memfuzz/ir"
-	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
 // A case is tried on its recorded inputs and on some more.
 const inputSeed, inputCount = 1, 16
 
-// ErrPasses tells that llc gets a known bug's case right.
+// ErrPasses tells that the tool gets a known bug's case right.
 var ErrPasses = errors.New("the case passes")
 
 // ErrSkipped tells that a known bug's case cannot be judged.
 var ErrSkipped = errors.New("skipped")
 
-// Commands returns the llc commands on PATH for the major releases among versions, newest first.
+// Commands returns the commands on PATH for the major releases that have the bug, newest first.
 // A snapshot of main stands for whichever snapshot is installed.
-func Commands(versions []string) []string {
+func Commands(bug *corpus.KnownBug) []string {
 	var commands []string
-	for _, version := range slices.Backward(versions) {
-		command := commandFor(version)
+	for _, version := range slices.Backward(bug.Bad) {
+		command := commandFor(bug.Tool, version)
 		if _, err := exec.LookPath(command); err == nil && !slices.Contains(commands, command) {
 			commands = append(commands, command)
 		}
@@ -40,27 +41,31 @@ func Commands(versions []string) []string {
 	return commands
 }
 
-func commandFor(version string) string {
+func commandFor(tool, version string) string {
 	major, rest, _ := strings.Cut(version, ".")
 	// From LLVM 18 on, releases start at N.1.0, and only main calls itself N.0.0.
 	if number, _ := strconv.Atoi(major); number >= 18 && strings.HasPrefix(rest, "0.0") {
-		return "llc-main"
+		return tool + "-main"
 	}
-	return "llc-" + major
+	return tool + "-" + major
 }
 
-// Open returns llc with the bug's flags and every check.
-func Open(ctx context.Context, llc string, bug *corpus.KnownBug) (*llvm.Compiler, error) {
-	return llvm.Open(ctx, llvm.Options{LLC: llc, Flags: bug.Flags, Thorough: true})
+// Open returns a build of the bug's tool, with the bug's flags and every check.
+func Open(ctx context.Context, program string, bug *corpus.KnownBug) (subject.Subject, error) {
+	tool, err := tools.Named(bug.Tool)
+	if err != nil {
+		return nil, fmt.Errorf("the known bug %s: %w", bug.Name, err)
+	}
+	return tool.Open(ctx, subject.Options{Program: program, Flags: bug.Flags, Thorough: true})
 }
 
 // Case checks one case of a known bug, on its recorded inputs and some more.
-func Case(ctx context.Context, compiler *llvm.Compiler, c ir.Case) (reduce.Failing, error) {
+func Case(ctx context.Context, s subject.Checker, c ir.Case) (reduce.Failing, error) {
 	var err error
-	if c.Inputs, err = inputs.Find(c, compiler.Target(), inputSeed, inputCount); err != nil {
+	if c.Inputs, err = inputs.Find(c, s.Target(), inputSeed, inputCount); err != nil {
 		return reduce.Failing{}, err
 	}
-	verdicts, err := compiler.Check(ctx, []ir.Case{c})
+	verdicts, err := s.Check(ctx, []ir.Case{c})
 	if err != nil {
 		return reduce.Failing{}, err
 	}
@@ -74,7 +79,7 @@ func Case(ctx context.Context, compiler *llvm.Compiler, c ir.Case) (reduce.Faili
 }
 
 // Failures returns the failures with which the cases of a bug break its rule on s, if any do.
-func Failures(ctx context.Context, s reduce.Subject, bug *corpus.KnownBug) ([]*oracle.Failure, error) {
+func Failures(ctx context.Context, s subject.Subject, bug *corpus.KnownBug) ([]*oracle.Failure, error) {
 	cases := slices.Clone(bug.Cases)
 	for i := range cases {
 		cases[i].Inputs, _ = inputs.Find(cases[i], s.Target(), inputSeed, inputCount) // a crash needs none
@@ -90,15 +95,13 @@ func Failures(ctx context.Context, s reduce.Subject, bug *corpus.KnownBug) ([]*o
 				failures = append(failures, v.Failure)
 			}
 		}
-		if compiler, ok := s.(*llvm.Compiler); ok {
-			s = compiler.Focused(llvm.FirstCrash, compiler.Options().Timeout) // only a crash is tried again
-		}
+		s = s.CheapVariants(&oracle.Failure{Rule: oracle.CompilerCrash})[0] // only a crash is tried again
 	}
 	return failures, nil
 }
 
 // Tries returns how often to try a bug before it counts as gone. A crash that reads stray memory
-// comes and goes with the addresses at which llc is loaded.
+// comes and goes with the addresses at which the tool is loaded.
 func Tries(bug *corpus.KnownBug) int {
 	if bug.Kind == oracle.Crash {
 		return 32

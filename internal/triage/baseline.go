@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -10,12 +11,12 @@ import (
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/internal/reduce"
+	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/ir"
-	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
-// A standing is what the baseline llc makes of a failure. The later ones excuse it more.
+// A standing is what the baseline makes of a failure. The later ones excuse it more.
 type standing uint8
 
 const (
@@ -52,25 +53,26 @@ func (s standing) record(f *corpus.Finding) {
 	}
 }
 
-// A baseline is the second llc, with the flags of a subject.
-type baseline struct{ compiler *llvm.Compiler }
+// A baseline is the second build of a tool, with the flags of a subject.
+type baseline struct{ subject Subject }
+
+// hasBaseline reports whether s is compared with a baseline. Go code never is.
+func (t *Triager) hasBaseline(s Subject) bool { return t.opts.Baseline != "" && toolOf(s) != "" }
+
+func toolOf(s Subject) string { return s.Describe().Class.Tool() }
 
 // baselineFor returns nil if s is not compared with a baseline.
 func (t *Triager) baselineFor(ctx context.Context, s Subject) (*baseline, error) {
-	compiler, ok := s.(*llvm.Compiler)
-	if !ok || t.opts.Baseline == "" {
+	if !t.hasBaseline(s) {
 		return nil, nil
 	}
 	t.baselineMu.Lock()
 	defer t.baselineMu.Unlock()
-	key := strings.Join(compiler.Flags(), " ")
+	key := toolOf(s) + " " + strings.Join(s.Flags(), " ")
 	if t.baselines[key] == nil {
-		given := compiler.Options()
-		opened, err := llvm.Open(ctx, llvm.Options{
-			LLC: t.opts.Baseline, HelperLLC: given.HelperLLC, Flags: given.Flags, Timeout: given.Timeout, Thorough: true,
-		})
+		opened, err := s.Baseline(ctx, t.opts.Baseline)
 		if err != nil {
-			return nil, fmt.Errorf("the baseline llc: %w", err)
+			return nil, fmt.Errorf("the baseline %s: %w", toolOf(s), err)
 		}
 		t.baselines[key] = opened
 	}
@@ -132,9 +134,9 @@ func (b *baseline) check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict
 	if len(cases) == 0 {
 		return nil, nil
 	}
-	verdicts, err := b.compiler.Check(ctx, cases)
+	verdicts, err := b.subject.Check(ctx, cases)
 	if err != nil {
-		return nil, fmt.Errorf("the baseline llc: %w", err)
+		return nil, fmt.Errorf("the baseline %s: %w", toolOf(b.subject), err)
 	}
 	return verdicts, nil
 }
@@ -160,7 +162,7 @@ func (q *inquiry) compareWithBaseline(ctx context.Context) error {
 		return err
 	}
 	if q.standing == baselineFails && reflect.DeepEqual(q.best.Failure.Input, q.found.Failure.Input) &&
-		sameAs(q.found.Failure)(q.best.Failure) {
+		subject.SameAs(q.found.Failure)(q.best.Failure) {
 		return nil // its batch has shown that
 	}
 	inBatch := q.standing
@@ -170,34 +172,34 @@ func (q *inquiry) compareWithBaseline(ctx context.Context) error {
 	return err
 }
 
-// baselineLike returns the baseline with the flags of form, or nil if it refuses them.
-func (q *inquiry) baselineLike(ctx context.Context, form *llvm.Compiler) *baseline {
-	if slices.Equal(form.Flags(), q.subject.(*llvm.Compiler).Flags()) {
+// baselineLike returns the baseline with the flags of variant, or nil if it refuses them.
+func (q *inquiry) baselineLike(ctx context.Context, variant Subject) *baseline {
+	if slices.Equal(variant.Flags(), q.subject.Flags()) {
 		return q.baseline
 	}
-	compiler, err := q.baseline.compiler.With(ctx, form.Flags())
+	like, err := q.baseline.subject.With(ctx, variant.Flags())
 	if err != nil {
 		return nil
 	}
-	return &baseline{compiler}
+	return &baseline{like}
 }
 
 // canSlide reports whether reduction could lead from this failure to one that the baseline excuses more.
 func (q *inquiry) canSlide() bool { return q.baseline != nil && q.standing != baselineFails }
 
-// slidesTo reports whether a variant with standing s may be an older bug, and not the one found.
+// slidesTo reports whether a failure with standing s may be an older bug, and not the one found.
 func (q *inquiry) slidesTo(s standing) bool {
-	// What is left of a program that stops llc need not have an input on which to judge it.
+	// What is left of a program that stops the tool need not have an input on which to judge it.
 	kind := q.best.Failure.Rule.Kind()
 	return s > q.standing && (s != baselineCannotJudge || kind != oracle.Crash && kind != oracle.Hang)
 }
 
-// keepsStanding reports whether f, which fails under the flags of form, may take the place of the failure.
-func (q *inquiry) keepsStanding(ctx context.Context, form *llvm.Compiler, f Failing) bool {
+// keepsStanding reports whether f, which fails under the flags of variant, may take the place of the failure.
+func (q *inquiry) keepsStanding(ctx context.Context, variant Subject, f Failing) bool {
 	if !q.canSlide() {
 		return true
 	}
-	b := q.baselineLike(ctx, form)
+	b := q.baselineLike(ctx, variant)
 	if b == nil {
 		return false
 	}
@@ -206,11 +208,11 @@ func (q *inquiry) keepsStanding(ctx context.Context, form *llvm.Compiler, f Fail
 }
 
 // reviseStanding looks whether reduction has uncovered a regression in a program that the baseline fails on.
-func (q *inquiry) reviseStanding(ctx context.Context, form *llvm.Compiler, f Failing) error {
+func (q *inquiry) reviseStanding(ctx context.Context, variant Subject, f Failing) error {
 	if !q.reduced || q.standing < baselineFailsOtherwise {
 		return nil
 	}
-	b := q.baselineLike(ctx, form)
+	b := q.baselineLike(ctx, variant)
 	if b == nil {
 		return nil
 	}
@@ -221,17 +223,14 @@ func (q *inquiry) reviseStanding(ctx context.Context, form *llvm.Compiler, f Fai
 	return err
 }
 
-// guard returns s as the reducer is to see it. An llc has the flags of q.cheapest.
+// guard returns s as the reducer is to see it. It has the flags of q.variant.
 func (q *inquiry) guard(ctx context.Context, s reduce.Subject) reduce.Subject {
 	s = avoiding{s, q.slidInto}
 	if !q.canSlide() {
 		return s
 	}
-	b := q.baselineLike(ctx, q.cheapest)
-	if b == nil {
-		b = q.baseline
-	}
-	return guarded{Subject: s, baseline: b, same: sameAs(q.best.Failure), slidesTo: q.slidesTo}
+	b := cmp.Or(q.baselineLike(ctx, q.variant), q.baseline)
+	return guarded{Subject: s, baseline: b, same: subject.SameAs(q.best.Failure), slidesTo: q.slidesTo}
 }
 
 // guarded passes the candidates that fail through a bug which the baseline has too.

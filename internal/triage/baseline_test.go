@@ -10,8 +10,9 @@ import (
 	"github.com/memfuzz/memfuzz/internal/irtest"
 	"github.com/memfuzz/memfuzz/internal/llvmtest"
 	"github.com/memfuzz/memfuzz/internal/replay"
+	"github.com/memfuzz/memfuzz/internal/subject"
+	"github.com/memfuzz/memfuzz/internal/subject/llc"
 	"github.com/memfuzz/memfuzz/internal/triage"
-	"github.com/memfuzz/memfuzz/llvm"
 )
 
 // The stand-ins of these tests store wrong constants: the old bug in a byte, the regression in a word.
@@ -30,18 +31,18 @@ func editing(t *testing.T, edits ...string) string {
 exec "$LLC" "$@"`)
 }
 
-func failingOn(t *testing.T, llc string, programs ...string) (*llvm.Compiler, []triage.Failing) {
+func failingOn(t *testing.T, program string, texts ...string) (triage.Subject, []triage.Failing) {
 	t.Helper()
-	compiler, err := llvm.Open(t.Context(), llvm.Options{
-		LLC: llc, HelperLLC: llvmtest.LLC(t, 22), Flags: []string{"-mtriple=x86_64-linux-gnu"}, Timeout: time.Second,
+	compiler, err := llc.Tool.Open(t.Context(), subject.Options{
+		Program: program, HelperLLC: llvmtest.LLC(t, 22), Flags: []string{"-mtriple=x86_64-linux-gnu"}, Timeout: time.Second,
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { compiler.Close() })
 	var all []triage.Failing
-	for _, program := range programs {
-		found, err := replay.Case(t.Context(), compiler, irtest.Case(t, program))
+	for _, text := range texts {
+		found, err := replay.Case(t.Context(), compiler, irtest.Case(t, text))
 		if err != nil {
 			t.Fatal(err)
 		}

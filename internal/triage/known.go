@@ -10,14 +10,13 @@ import (
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/internal/replay"
 	"github.com/memfuzz/memfuzz/ir"
-	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
 // A replayKey names a known bug on one compiler with one set of flags. Two bugs may have one name.
 type replayKey struct {
-	bug                 *corpus.KnownBug
-	subject, llc, flags string
+	bug                     *corpus.KnownBug
+	subject, program, flags string
 }
 
 // sign labels f only as a bug that is in force. It leaves f new if ctx ends before that is settled.
@@ -68,7 +67,7 @@ func (q *inquiry) inForce(ctx context.Context, bug *corpus.KnownBug, f *corpus.F
 	}
 	found := &oracle.Failure{Rule: f.Rule, Detail: f.Detail}
 	alike := func(own *oracle.Failure) bool { return fingerprint.SameManner(own, found) }
-	for _, flags := range q.flagsToReplay(f) {
+	for _, flags := range q.subject.ReplayFlags(f, bug) {
 		failures, err := q.replayed(ctx, bug, flags)
 		if err != nil || slices.ContainsFunc(failures, alike) {
 			return err == nil, err
@@ -77,25 +76,9 @@ func (q *inquiry) inForce(ctx context.Context, bug *corpus.KnownBug, f *corpus.F
 	return false, nil
 }
 
-// flagsToReplay lists the flags under which f is known to fail. A Go subject has one empty set.
-func (q *inquiry) flagsToReplay(f *corpus.Finding) [][]string {
-	sets := [][]string{f.Subject.Flags}
-	if compiler, ok := q.subject.(*llvm.Compiler); ok {
-		sets = append(sets, compiler.Flags())
-		if compiler.Target().GlobalISel() && f.Blame.OtherSelector == corpus.ControlWrong {
-			sets = append(sets, withoutGlobalISel(f.Subject.Flags))
-		}
-	}
-	return sets
-}
-
 // replayed returns the failures with which the bug's cases break its rule under the flags.
 func (q *inquiry) replayed(ctx context.Context, bug *corpus.KnownBug, flags []string) ([]*oracle.Failure, error) {
-	key := replayKey{bug: bug, subject: q.subject.Name(), flags: strings.Join(flags, " ")}
-	compiler, isLLVM := q.subject.(*llvm.Compiler)
-	if isLLVM {
-		key.llc = compiler.Options().LLC
-	}
+	key := replayKey{bug, q.subject.Name(), q.subject.Describe().Command(), strings.Join(flags, " ")}
 	q.mu.Lock()
 	failures, done := q.replays[key]
 	q.mu.Unlock()
@@ -104,12 +87,12 @@ func (q *inquiry) replayed(ctx context.Context, bug *corpus.KnownBug, flags []st
 	}
 	s := q.subject
 	var err error
-	if isLLVM && !slices.Equal(flags, compiler.Flags()) {
-		if s, err = compiler.With(ctx, flags); err != nil {
+	if !slices.Equal(flags, s.Flags()) {
+		if s, err = s.With(ctx, flags); err != nil {
 			return nil, err
 		}
 	}
-	if failures, err = replay.Failures(ctx, thorough(s), bug); err != nil {
+	if failures, err = replay.Failures(ctx, s.Thorough(), bug); err != nil {
 		return nil, err
 	}
 	q.mu.Lock()

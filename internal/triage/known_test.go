@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/internal/triage"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -47,14 +48,14 @@ func (w *watched) Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict,
 func TestKnownBugIsInForceOnlyWhileItsReproducerFails(t *testing.T) {
 	for body, label := range map[string]string{"store volatile i8 1, ptr %p": "old", "%v = load volatile i8, ptr %p": ""} {
 		replays := 0
-		subject := &watched{see: func(cases []ir.Case) {
+		pass := &watched{see: func(cases []ir.Case) {
 			if cases[0].Func.Name == "own" {
 				replays++
 			}
 		}}
 		triager := triage.New(triage.Options{Known: anyVolatile(t, body)})
 		for _, found := range common(2) {
-			r, err := triager.Triage(t.Context(), subject, found.Case, found.Failure)
+			r, err := triager.Triage(t.Context(), subject.InProcess(pass), found.Case, found.Failure)
 			if err != nil || r.Finding.KnownBug != label || slices.Contains(r.Finding.Resembles, "old") != (label == "") {
 				t.Errorf("%s: got %+v, error %v", body, r.Finding, err)
 			}
@@ -75,12 +76,12 @@ func TestUnfinishedReductionGivesNoKnownName(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	batches := 0
-	subject := &watched{see: func([]ir.Case) {
+	pass := &watched{see: func([]ir.Case) {
 		if batches++; batches == 3 {
 			cancel()
 		}
 	}}
-	r, err := triage.New(triage.Options{Known: known}).Triage(ctx, subject, found.Case, found.Failure)
+	r, err := triage.New(triage.Options{Known: known}).Triage(ctx, subject.InProcess(pass), found.Case, found.Failure)
 	if err != nil || !r.Finding.IsNew() || r.Finding.Reduction != corpus.PartlyReduced {
 		t.Errorf("interrupted: got %+v, error %v", r.Finding, err)
 	}
@@ -89,7 +90,7 @@ func TestUnfinishedReductionGivesNoKnownName(t *testing.T) {
 func TestInterruptedBatchGuessesNoKnownBug(t *testing.T) {
 	triager := triage.New(triage.Options{Known: anyVolatile(t, "store volatile i8 1, ptr %p")})
 	first := func(ctx context.Context, batch []triage.Failing) triage.Result {
-		for r, err := range triager.Batch(ctx, new(faulty), batch) {
+		for r, err := range triager.Batch(ctx, subject.InProcess(new(faulty)), batch) {
 			if err == nil {
 				return r
 			}
@@ -111,7 +112,7 @@ func TestInterruptedBatchGuessesNoKnownBug(t *testing.T) {
 func TestPanicReachesTheCallerAndSpoilsNothing(t *testing.T) {
 	triager, found := triage.New(triage.Options{}), common(1)
 	batches := 0
-	subject := &watched{see: func([]ir.Case) {
+	pass := &watched{see: func([]ir.Case) {
 		if batches++; batches == 2 {
 			panic("ours")
 		}
@@ -122,11 +123,11 @@ func TestPanicReachesTheCallerAndSpoilsNothing(t *testing.T) {
 				t.Errorf("recovered %v", got)
 			}
 		}()
-		for range triager.Batch(t.Context(), subject, found) {
+		for range triager.Batch(t.Context(), subject.InProcess(pass), found) {
 			t.Error("a result came of a triage that panicked")
 		}
 	}()
-	if r, err := triager.Triage(t.Context(), subject, found[0].Case, found[0].Failure); err != nil || r.Repeat {
+	if r, err := triager.Triage(t.Context(), subject.InProcess(pass), found[0].Case, found[0].Failure); err != nil || r.Repeat {
 		t.Errorf("afterwards: got %+v, error %v", r, err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/memfuzz/memfuzz/internal/irtest"
 	"github.com/memfuzz/memfuzz/internal/llvmtest"
 	"github.com/memfuzz/memfuzz/internal/replay"
+	"github.com/memfuzz/memfuzz/internal/subject/llc"
 	"github.com/memfuzz/memfuzz/internal/triage"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/llvm"
@@ -31,7 +32,7 @@ func llvmFinding(t *testing.T, release int, flags, text string, opts triage.Opti
 	}
 	triager := triage.New(opts)
 	defer triager.Close()
-	r, err := triager.Triage(t.Context(), compiler, found.Case, found.Failure)
+	r, err := triager.Triage(t.Context(), llc.Subject(compiler), found.Case, found.Failure)
 	if err != nil || r.Flaky {
 		t.Fatalf("got %+v, error %v", r, err)
 	}
@@ -115,7 +116,7 @@ define void @f(ptr %p) {
 	if err != nil || verdicts[0].Failure == nil || verdicts[0].Failure.Rule != oracle.InventedWrite {
 		t.Fatalf("got %+v, error %v", verdicts, err)
 	}
-	r, err := triage.New(triage.Options{}).Triage(t.Context(), compiler, c, verdicts[0].Failure)
+	r, err := triage.New(triage.Options{}).Triage(t.Context(), llc.Subject(compiler), c, verdicts[0].Failure)
 	if err != nil || r.Finding.Kind != oracle.WrongCode {
 		t.Errorf("got %+v, error %v", r.Finding, err)
 	}
@@ -124,9 +125,9 @@ define void @f(ptr %p) {
 func TestReducedProgramFailsWithoutItsNeighbours(t *testing.T) {
 	t.Parallel()
 	// This llc stores a wrong constant in a module that has a volatile access anywhere.
-	llc := llvmtest.StandIn(t, `if grep -q volatile "$module"; then sed -i 's/store i32 12345/store i32 54321/' "$module"; fi
+	standIn := llvmtest.StandIn(t, `if grep -q volatile "$module"; then sed -i 's/store i32 12345/store i32 54321/' "$module"; fi
 exec "$LLC" "$@"`)
-	compiler, err := llvm.Open(t.Context(), llvm.Options{LLC: llc, HelperLLC: llvmtest.LLC(t, 22), Flags: []string{"-mtriple=x86_64-linux-gnu"}})
+	compiler, err := llvm.Open(t.Context(), llvm.Options{LLC: standIn, HelperLLC: llvmtest.LLC(t, 22), Flags: []string{"-mtriple=x86_64-linux-gnu"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -140,7 +141,7 @@ exec "$LLC" "$@"`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := triage.New(triage.Options{}).Triage(t.Context(), compiler, found.Case, found.Failure)
+	r, err := triage.New(triage.Options{}).Triage(t.Context(), llc.Subject(compiler), found.Case, found.Failure)
 	if err != nil || r.Flaky || !strings.Contains(r.Finding.Reduced, "volatile") || strings.Contains(r.Finding.Reduced, "mul") {
 		t.Errorf("got %+v, error %v", r.Finding, err)
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/internal/reduce"
+	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/ir"
-	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
@@ -44,8 +44,7 @@ func testHypotheses(ctx context.Context, s Subject, open []hypothesis) error {
 	}
 	delete(byCure, "")
 	for _, cure := range slices.Sorted(maps.Keys(byCure)) {
-		compiler := s.(*llvm.Compiler) // no other subject has switches
-		cured, err := compiler.With(ctx, append(compiler.Flags(), cure))
+		cured, err := s.With(ctx, append(s.Flags(), cure))
 		if err != nil {
 			return err
 		}
@@ -53,22 +52,15 @@ func testHypotheses(ctx context.Context, s Subject, open []hypothesis) error {
 			return err
 		}
 	}
-	if compiler, ok := s.(*llvm.Compiler); ok {
-		s = compiler.Focused(llvm.Traces, compiler.Options().Timeout)
-		if slices.ContainsFunc(open, func(h hypothesis) bool { return mayNeedListings(h.Failure) }) {
-			s = thorough(s)
-		}
+	failures := make([]*oracle.Failure, len(open))
+	for i, h := range open {
+		failures[i] = h.Failure
 	}
+	s = s.VariantFor(failures)
 	if err := refute(ctx, s, open, func(h hypothesis) (ir.Case, bool) { return h.without(s, h.trigger) }); err != nil {
 		return err
 	}
 	return findExtraNeeds(ctx, s, open)
-}
-
-// mayNeedListings reports whether a failure may show only in what llc prints between its passes.
-func mayNeedListings(f *oracle.Failure) bool {
-	return f.Pass != "" || f.Rule.Kind() == oracle.MemoryOperand || f.Rule == oracle.AtomicChanged ||
-		f.Rule == oracle.Interference
 }
 
 // without returns p's case less the instructions that have a trait.
@@ -103,7 +95,7 @@ func findExtraNeeds(ctx context.Context, s reduce.Subject, all []hypothesis) err
 	}
 	verdicts, err := s.Check(ctx, cases)
 	for i, v := range verdicts {
-		if t := trials[i]; t.extraNeed == "" && v.Skip == "" && !sameAs(t.Failure)(v.Failure) {
+		if t := trials[i]; t.extraNeed == "" && v.Skip == "" && !subject.SameAs(t.Failure)(v.Failure) {
 			t.extraNeed = t.trait
 		}
 	}
@@ -149,18 +141,20 @@ func byRarity(f *ir.Func, traits fingerprint.Shape) []string {
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[a], counts[b]), cmp.Compare(a, b)) })
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(counts[a], counts[b]), cmp.Compare(a, b))
+	})
 }
 
-// refute checks a variant of each standing hypothesis's case, and gives up those whose variant still fails.
-func refute(ctx context.Context, s reduce.Subject, all []hypothesis, variant func(hypothesis) (ir.Case, bool)) error {
+// refute checks a case for each hypothesis that still stands, and gives up those whose case still fails.
+func refute(ctx context.Context, s reduce.Subject, all []hypothesis, caseOf func(hypothesis) (ir.Case, bool)) error {
 	var tested []hypothesis
 	var cases []ir.Case
 	for _, h := range all {
 		if !h.explained[h.cause] {
 			continue
 		}
-		if c, ok := variant(h); ok {
+		if c, ok := caseOf(h); ok {
 			tested, cases = append(tested, h), append(cases, c)
 		}
 	}
@@ -169,7 +163,7 @@ func refute(ctx context.Context, s reduce.Subject, all []hypothesis, variant fun
 	}
 	verdicts, err := s.Check(ctx, cases)
 	for i, v := range verdicts {
-		if h := tested[i]; sameAs(h.Failure)(v.Failure) {
+		if h := tested[i]; subject.SameAs(h.Failure)(v.Failure) {
 			h.explained[h.cause] = false
 		}
 	}

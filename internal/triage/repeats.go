@@ -24,19 +24,20 @@ type groupKey struct {
 type group struct {
 	causes []*cause
 	// Failures that no cause explains are all reduced, until they keep turning out to be repeats.
-	// Each family has its own account, so that a bug of masked accesses cannot use up that of chains.
-	unexplained map[string]*account
+	// Each family is sampled apart, so that a frequent bug of masked accesses cannot crowd out one of chains.
+	unexplained map[string]*familySampler
 }
 
-type account struct {
+// A familySampler picks which of a family's unexplained failures are reduced.
+type familySampler struct {
 	sampler
-	usual *cause // what the last failure that was reduced turned out to be
+	lastCause *cause // of the last one that was reduced
 }
 
-func (p *pending) account() *account {
+func (p *pending) familySampler() *familySampler {
 	family := p.shape.Family().String()
 	if p.group.unexplained[family] == nil {
-		p.group.unexplained[family] = new(account)
+		p.group.unexplained[family] = new(familySampler)
 	}
 	return p.group.unexplained[family]
 }
@@ -46,7 +47,7 @@ type cause struct {
 	signature string
 	known     bool
 	pass      string            // as the subject names it in a failure; empty if it does not
-	cure      string            // the llc switch
+	cure      string            // the flag that switches its transform off
 	needs     fingerprint.Shape // traits that every sample had, both before and after reduction
 	samples   []sample
 	repeats   map[string]*sampler // by what else they need
@@ -151,7 +152,7 @@ func (t *Triager) enqueue(ctx context.Context, s Subject, failures []Failing) ([
 			key.family = shape.Family().String() + f.Failure.Pass
 		}
 		if t.groups[key] == nil {
-			t.groups[key] = &group{unexplained: map[string]*account{}}
+			t.groups[key] = &group{unexplained: map[string]*familySampler{}}
 		}
 		queue[i] = &pending{
 			Failing: f, group: t.groups[key], standing: key.standing, shape: shape, explained: map[*cause]bool{},
@@ -169,7 +170,6 @@ func (t *Triager) attribute(p *pending) (suspect *cause, explained, sampled bool
 			suspect = c
 		}
 	}
-	// Each step in reducing a hang costs the time limit.
 	if suspect != nil {
 		gap := explainedGap
 		if p.extraNeed != "" {
@@ -178,24 +178,27 @@ func (t *Triager) attribute(p *pending) (suspect *cause, explained, sampled bool
 		if suspect.repeats[p.extraNeed] == nil {
 			suspect.repeats[p.extraNeed] = new(sampler)
 		}
+		// Each step in reducing a hang costs the time limit.
 		return suspect, true, suspect.repeats[p.extraNeed].take(gap) && p.Failure.Rule != oracle.CompilerHang
 	}
-	account := p.account()
-	return account.usual, false, account.usual == nil || account.take(unexplainedGap)
+	family := p.familySampler()
+	return family.lastCause, false, family.lastCause == nil || family.take(unexplainedGap)
 }
 
 func (t *Triager) learn(p *pending, q *inquiry, f *corpus.Finding) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	g, account, shape := p.group, p.account(), fingerprint.ShapeOf(q.best.Case.Func).Core()
+	g, family, shape := p.group, p.familySampler(), fingerprint.ShapeOf(q.best.Case.Func).Core()
 	i := slices.IndexFunc(g.causes, func(c *cause) bool { return c.signature == f.Signature })
 	if i < 0 {
 		// Where there was one surprise there may be more.
-		if account.taken = max(0, account.taken-2); q.suspect != nil {
+		family.taken = max(0, family.taken-2)
+		if q.suspect != nil {
 			clear(q.suspect.repeats)
 		}
-		i, g.causes = len(g.causes), append(g.causes, &cause{
-			signature: f.Signature, pass: q.best.Failure.Pass, cure: batchSwitch(f.Blame.Switch), needs: shape,
+		i = len(g.causes)
+		g.causes = append(g.causes, &cause{
+			signature: f.Signature, pass: q.best.Failure.Pass, cure: q.subject.Cure(f.Blame), needs: shape,
 			known: f.KnownBug != "", repeats: map[string]*sampler{},
 		})
 	}
@@ -203,6 +206,6 @@ func (t *Triager) learn(p *pending, q *inquiry, f *corpus.Finding) {
 	c.needs = c.needs.Common(shape).Common(p.shape)
 	c.samples = append(c.samples, sample{shape, reduce.Size(q.best.Case.Func)})
 	if q.suspect == nil {
-		account.usual = c
+		family.lastCause = c
 	}
 }

@@ -3,36 +3,21 @@
 package triage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
 
 	"github.com/memfuzz/memfuzz/corpus"
-	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/internal/inputs"
 	"github.com/memfuzz/memfuzz/internal/reduce"
+	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/ir"
-	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
-	"github.com/memfuzz/memfuzz/target"
 )
 
-// Subject is what a case failed on. A *llvm.Compiler also has its flags reduced and its passes blamed.
-type Subject interface {
-	Name() string
-	Target() target.Target
-	Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict, error)
-}
-
-// Grapher is a Go subject that can show a case on both sides of one of its passes.
-type Grapher interface {
-	Graphs(c ir.Case, pass string) (before, after corpus.Graph)
-}
-
-// Classified is a Go subject that says what class it is of. Any other is a corpus.GoSubject.
-type Classified interface {
-	Class() corpus.SubjectClass
-}
+// Subject is what a case failed on.
+type Subject = subject.Subject
 
 // Failing is a case with its failure.
 type Failing = reduce.Failing
@@ -40,7 +25,7 @@ type Failing = reduce.Failing
 // Options configure a Triager.
 type Options struct {
 	Known    []*corpus.KnownBug
-	Baseline string // a second llc: what fails there too is pre-existing, and what it passes is new
+	Baseline string // a second build of the tool: what fails there too is pre-existing, and what it passes is new
 	NoReduce bool
 	Seen     []string // the signatures that a results folder already holds
 }
@@ -68,14 +53,14 @@ type Triager struct {
 	replays map[replayKey][]*oracle.Failure
 
 	baselineMu sync.Mutex
-	baselines  map[string]*llvm.Compiler // by flags
+	baselines  map[string]Subject // by tool and flags
 }
 
 // New returns a Triager, which must be closed.
 func New(opts Options) *Triager {
 	t := &Triager{
 		opts: opts, seen: map[string]bool{}, groups: map[groupKey]*group{},
-		replays: map[replayKey][]*oracle.Failure{}, baselines: map[string]*llvm.Compiler{},
+		replays: map[replayKey][]*oracle.Failure{}, baselines: map[string]Subject{},
 	}
 	for _, signature := range opts.Seen {
 		t.seen[signature] = true
@@ -97,7 +82,7 @@ func (t *Triager) Close() error {
 // goroutine, so a panic reaches the caller, and leaves t usable.
 func (t *Triager) Triage(ctx context.Context, s Subject, c ir.Case, failure *oracle.Failure) (Result, error) {
 	inq := inquiry{Triager: t, subject: s, found: Failing{Case: c, Failure: failure}}
-	if _, ok := s.(*llvm.Compiler); ok && t.opts.Baseline != "" {
+	if t.hasBaseline(s) {
 		inq.standing = baselineCannotJudge // until it has
 	}
 	return inq.run(ctx)
@@ -116,8 +101,8 @@ type inquiry struct {
 	standing standing
 	best     Failing
 	reduced  bool // to the end
-	// cheapest is the form of an LLVM subject that showed the failure with the least work.
-	cheapest *llvm.Compiler
+	// variant is the variant of the subject that shows best's failure with the least work.
+	variant Subject
 	// slidInto holds the known bugs that reduction has led to, though the program as found lacks what they need.
 	slidInto []*corpus.KnownBug
 }
@@ -139,8 +124,8 @@ func (q *inquiry) run(ctx context.Context) (Result, error) {
 }
 
 func (q *inquiry) investigate(ctx context.Context) (Result, error) {
-	q.best = q.found
-	failure, err := checkOne(ctx, thorough(q.subject), q.found.Case)
+	q.best, q.variant = q.found, q.subject
+	failure, err := checkOne(ctx, q.subject.Thorough(), q.found.Case)
 	if err == nil && failure == nil {
 		return Result{Flaky: true}, nil
 	}
@@ -176,29 +161,44 @@ func (q *inquiry) confirms(c Failing) bool {
 }
 
 func (q *inquiry) reduce(ctx context.Context) (err error) {
-	start := q.best
-	opts := reduce.Options{Same: sameAs(start.Failure), Enough: q.confirms}
-	var subject reduce.Subject = q.subject
-	if compiler, ok := q.subject.(*llvm.Compiler); ok {
-		if q.reduced, err = q.reduceQuickly(ctx, compiler, opts); q.reduced || err != nil {
-			return err
-		}
-		subject = alone{q.cheapest}
+	if err := q.chooseVariant(ctx); err != nil {
+		return err
 	}
-	q.best, err = reduce.Reduce(ctx, q.guard(ctx, subject), start, opts)
+	start := q.best
+	opts := reduce.Options{Same: subject.SameAs(q.best.Failure), Enough: q.confirms}
+	if q.reduced, err = q.reduceQuickly(ctx, opts); q.reduced || err != nil {
+		return err
+	}
+	q.best, err = reduce.Reduce(ctx, q.guard(ctx, alone{q.variant}), start, opts)
 	q.reduced = err == nil
 	return err
 }
 
+// chooseVariant moves on to the cheapest variant that shows the failure.
+func (q *inquiry) chooseVariant(ctx context.Context) error {
+	variants := q.variant.CheapVariants(q.best.Failure)
+	for ; len(variants) > 1; variants = variants[1:] {
+		failure, err := checkOne(ctx, variants[0], q.best.Case)
+		if err != nil {
+			return err
+		}
+		if subject.SameAs(q.best.Failure)(failure) {
+			break
+		}
+	}
+	q.variant, q.best = variants[0].Isolate(ctx, q.best, q.keepsStanding)
+	return nil
+}
+
 // alone counts a case as failing only if it does so by itself too. The functions of a module affect
 // each other, as when the outliner shares their code.
-type alone struct{ *llvm.Compiler }
+type alone struct{ Subject }
 
 func (a alone) Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict, error) {
-	verdicts, err := a.Compiler.Check(ctx, cases)
+	verdicts, err := a.Subject.Check(ctx, cases)
 	for i := 0; i < len(verdicts) && len(cases) > 1 && err == nil; i++ {
 		if verdicts[i].Failure != nil {
-			verdicts[i].Failure, err = checkOne(ctx, a.Compiler, cases[i])
+			verdicts[i].Failure, err = checkOne(ctx, a.Subject, cases[i])
 		}
 	}
 	return verdicts, err
@@ -210,13 +210,13 @@ func (q *inquiry) escalate(ctx context.Context) error {
 	const seed, count = 1, 16
 	c := q.best.Case
 	c.Inputs, _ = inputs.Find(c, q.subject.Target(), seed, count) // it has the one on which it fails
-	failure, err := checkOne(ctx, thorough(q.subject), c)
+	failure, err := checkOne(ctx, q.variant.Thorough(), c)
 	if failure == nil || failure.Rule.Kind() != oracle.WrongCode {
 		return err
 	}
 	escalated := Failing{Case: c, Failure: failure}
 	if q.baseline != nil {
-		s, err := q.baseline.judgeAlone(ctx, escalated)
+		s, err := cmp.Or(q.baselineLike(ctx, q.variant), q.baseline).judgeAlone(ctx, escalated)
 		if err != nil || q.slidesTo(s) {
 			return err
 		}
@@ -228,39 +228,20 @@ func (q *inquiry) escalate(ctx context.Context) error {
 
 // reduceQuickly applies only the checks that the failure needs. It reports false if the result
 // does not fail alone, or if the other checks show that it has become another failure.
-func (q *inquiry) reduceQuickly(ctx context.Context, compiler *llvm.Compiler, opts reduce.Options) (bool, error) {
-	forms := cheapForms(compiler, q.best.Failure)
-	for ; len(forms) > 1; forms = forms[1:] {
-		failure, err := checkOne(ctx, forms[0], q.best.Case)
-		if err != nil {
-			return false, err
-		}
-		if opts.Same(failure) {
-			break
-		}
-	}
-	q.cheapest = q.skipFallback(ctx, forms[0])
+func (q *inquiry) reduceQuickly(ctx context.Context, opts reduce.Options) (bool, error) {
 	var err error
-	if q.best, err = reduce.Reduce(ctx, q.guard(ctx, q.cheapest), q.best, opts); err != nil || q.confirms(q.best) {
+	if q.best, err = reduce.Reduce(ctx, q.guard(ctx, q.variant), q.best, opts); err != nil || q.confirms(q.best) {
 		return err == nil, err
 	}
-	failure, err := checkOne(ctx, q.cheapest.Focused(llvm.Everything, compiler.Options().Timeout), q.best.Case)
+	failure, err := checkOne(ctx, q.variant.Thorough(), q.best.Case)
 	if !opts.Same(failure) {
 		if failure != nil {
-			q.cheapest = compiler.Focused(llvm.Everything, compiler.Options().Timeout)
+			q.variant = q.variant.Thorough()
 		}
 		return false, err
 	}
 	q.best.Failure = failure
 	return true, nil
-}
-
-// sameAs returns the test of whether a failure, which may be nil, is the given one.
-func sameAs(want *oracle.Failure) func(*oracle.Failure) bool {
-	symptom := fingerprint.Symptom(want)
-	return func(got *oracle.Failure) bool {
-		return got != nil && fingerprint.Symptom(got) == symptom && (got.Pass == want.Pass || got.Pass == "" || want.Pass == "")
-	}
 }
 
 func checkOne(ctx context.Context, s reduce.Subject, c ir.Case) (*oracle.Failure, error) {
@@ -272,14 +253,14 @@ func checkOne(ctx context.Context, s reduce.Subject, c ir.Case) (*oracle.Failure
 }
 
 func (q *inquiry) finding(ctx context.Context) (*corpus.Finding, error) {
-	var f *corpus.Finding
-	if compiler, ok := q.subject.(*llvm.Compiler); ok {
-		var err error
-		if f, err = q.llvmFinding(ctx, compiler); err != nil && !errors.Is(err, ctx.Err()) {
-			return nil, err
-		}
-	} else {
-		f = q.goFinding()
+	variant, failing := q.variant, q.best
+	if q.reduced {
+		variant, failing = variant.ReduceFlags(ctx, failing, q.keepsStanding)
+	}
+	f := variant.Explain(ctx, failing, q.reduced)
+	f.Subject.Name, f.Subject.Target = q.subject.Name(), q.subject.Target().Name // as the counts name it
+	if err := q.reviseStanding(ctx, variant, failing); err != nil && !errors.Is(err, ctx.Err()) {
+		return nil, err
 	}
 	if f.Reduction = q.reduction(); f.Reduction != corpus.NotReduced {
 		f.Unreduced = q.found.Case.String()
@@ -296,16 +277,4 @@ func (q *inquiry) reduction() corpus.Reduction {
 		return corpus.NotReduced
 	}
 	return corpus.PartlyReduced
-}
-
-func (q *inquiry) goFinding() *corpus.Finding {
-	f := corpus.NewFinding(q.best.Case, q.best.Failure)
-	f.Subject = corpus.Subject{Name: q.subject.Name(), Class: corpus.GoSubject, Target: q.subject.Target().Name}
-	if s, ok := q.subject.(Classified); ok {
-		f.Subject.Class = s.Class()
-	}
-	if s, ok := q.subject.(Grapher); ok {
-		f.Before, f.After = s.Graphs(q.best.Case, f.Blame.Pass)
-	}
-	return f
 }

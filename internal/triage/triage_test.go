@@ -11,6 +11,7 @@ import (
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/gen"
+	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/internal/triage"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -78,7 +79,7 @@ const (
 
 func triageOne(ctx context.Context, t *testing.T, opts triage.Options, f triage.Failing) triage.Result {
 	t.Helper()
-	r, err := triage.New(opts).Triage(ctx, new(faulty), f.Case, f.Failure)
+	r, err := triage.New(opts).Triage(ctx, subject.InProcess(new(faulty)), f.Case, f.Failure)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,7 +118,7 @@ func TestInterruptedTriageLosesNothing(t *testing.T) {
 func TestBrokenSubjectIsAnError(t *testing.T) {
 	broken := errors.New("disk full")
 	var errs []error
-	for _, err := range triage.New(triage.Options{}).Batch(t.Context(), &faulty{err: broken}, common(2)) {
+	for _, err := range triage.New(triage.Options{}).Batch(t.Context(), subject.InProcess(&faulty{err: broken}), common(2)) {
 		errs = append(errs, err)
 	}
 	if len(errs) != 1 || !errors.Is(errs[0], broken) {
@@ -126,14 +127,14 @@ func TestBrokenSubjectIsAnError(t *testing.T) {
 }
 
 // hits triages the failures in concurrent batches.
-func hits(t *testing.T, opts triage.Options, s triage.Subject, all []triage.Failing) map[string]int {
+func hits(t *testing.T, opts triage.Options, s subject.Checker, all []triage.Failing) map[string]int {
 	triager, counts := triage.New(opts), map[string]int{}
 	var mu sync.Mutex
 	var wg sync.WaitGroup
 	for half := range slices.Chunk(all, (len(all)+1)/2) {
 		wg.Go(func() {
 			for batch := range slices.Chunk(half, 20) {
-				for r, err := range triager.Batch(t.Context(), s, batch) {
+				for r, err := range triager.Batch(t.Context(), subject.InProcess(s), batch) {
 					if err != nil {
 						t.Error(err)
 					}
@@ -153,20 +154,20 @@ func TestCommonBugHidesNoRareOneAndCostsLittle(t *testing.T) {
 	rare := failures(1, func(c ir.Case) bool {
 		return has(c, rareBug) && !has(c, commonBug) && has(c, func(v *ir.Value) bool { return v.Has(ir.Volatile) && v.Type.IsInt() })
 	})
-	subject, all := new(faulty), append(common(600), rare...)
-	got := hits(t, triage.Options{}, subject, all)
+	pass, all := new(faulty), append(common(600), rare...)
+	got := hits(t, triage.Options{}, pass, all)
 	if len(got) != 2 || got[commonSignature] != 600 || got[rareSignature] != 1 {
 		t.Errorf("hits: %v", got)
 	}
-	if n := subject.checked.Load(); n > 4*int64(len(all)) {
+	if n := pass.checked.Load(); n > 4*int64(len(all)) {
 		t.Errorf("%d checks for %d failures", n, len(all))
 	}
 }
 
 func TestNoReduceOnlyReplaysTheFirst(t *testing.T) {
-	subject := new(faulty)
-	got := hits(t, triage.Options{NoReduce: true}, subject, common(100))
-	if n := subject.checked.Load(); len(got) > 3 || n > 2*int64(len(got)) {
+	pass := new(faulty)
+	got := hits(t, triage.Options{NoReduce: true}, pass, common(100))
+	if n := pass.checked.Load(); len(got) > 3 || n > 2*int64(len(got)) {
 		t.Errorf("%d checks for the hits %v", n, got)
 	}
 }

@@ -1,4 +1,4 @@
-package triage
+package llc
 
 import (
 	"cmp"
@@ -15,6 +15,7 @@ import (
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/internal/passname"
 	"github.com/memfuzz/memfuzz/internal/proc"
+	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
@@ -66,7 +67,7 @@ func (e *experiment) blame(ctx context.Context) (b corpus.Blame, onMIR bool) {
 	}
 	b.OtherSelector = e.control(ctx, other)
 	if !slices.Contains(flags, "-O0") {
-		b.AtO0 = e.control(ctx, append(withoutFlags(flags, "-O"), "-O0"))
+		b.AtO0 = e.control(ctx, append(subject.WithoutFlags(flags, "-O"), "-O0"))
 	}
 	if kind := e.Failure.Rule.Kind(); kind == oracle.Crash || kind == oracle.Hang {
 		return b, false
@@ -100,13 +101,9 @@ func (e *experiment) tryCure(ctx context.Context, c cure) (flag string, cured bo
 	return flag, found && flag != c.flag && e.curedBy(ctx, flag)
 }
 
-func withoutFlags(flags []string, prefix string) []string {
-	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return strings.HasPrefix(flag, prefix) })
-}
-
 // withoutGlobalISel gives the flags for SelectionDAG, which is not the default everywhere at -O0.
 func withoutGlobalISel(flags []string) []string {
-	if flags = withoutFlags(flags, "-global-isel"); slices.Contains(flags, "-O0") {
+	if flags = subject.WithoutFlags(flags, "-global-isel"); slices.Contains(flags, "-O0") {
 		return append(flags, "-global-isel=0")
 	}
 	return flags
