@@ -2,8 +2,8 @@
 ;
 ; What: a <1 x i32> is extended to <1 x i64> with its halves swapped
 ; Kind: wrong-code
-; Bad: 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
-; Good: 13.0.1 14.0.6 15.0.6
+; Bad: 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4
+; Good: 13.0.1 14.0.6 15.0.6 24.0.0
 ; Shape: odd-lanes masked.scatter
 ; Shape: odd-lanes masked.gather
 ; Shape: odd-lanes vp.scatter

@@ -2,7 +2,7 @@
 ;
 ; What: <8 x i64> is truncated with a tbl whose indices do not fit the byte order of its operands
 ; Kind: wrong-code
-; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6
 ; Shape: vector load
 ; Needs-IR: = trunc .*<

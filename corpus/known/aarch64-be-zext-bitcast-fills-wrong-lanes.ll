@@ -2,7 +2,7 @@
 ;
 ; What: a 32-bit value that is extended and taken as a vector lands in the low lanes, as on a little-endian target
 ; Kind: wrong-code
-; Bad: 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6
 ; Shape: bitcast vector
 ; Varies: load

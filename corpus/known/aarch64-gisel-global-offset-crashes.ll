@@ -2,7 +2,7 @@
 ;
 ; What: the pre-legalizer combiner crashes on an offset from a global after an atomic loop
 ; Kind: crash
-; Bad: 20.1.8 21.1.8 22.1.8
+; Bad: 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6
 ; Message: addNodeToList
 ; Shape: global

@@ -2,8 +2,8 @@
 ;
 ; What: a 128-bit cmpxchg defines a register twice, so a constant is later used in place of an argument
 ; Kind: wrong-code
-; Bad: 13.0.1 14.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
-; Good: 15.0.6 16.0.6 17.0.6
+; Bad: 13.0.1 14.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4
+; Good: 15.0.6 16.0.6 17.0.6 24.0.0
 ; Pass: instruction selection
 ; Shape: cmpxchg i128
 ; Varies: load bool

@@ -3,7 +3,7 @@
 ; What: a byte lane of an odd-length vector is copied from the flags register
 ; Kind: wrong-code
 ; Bad: 21.1.8 22.1.8
-; Good: 18.1.8 19.1.7 20.1.8
+; Good: 18.1.8 19.1.7 20.1.8 23.1.4 24.0.0
 ; Shape: extractelement odd-lanes
 ; Varies: variable-lane
 

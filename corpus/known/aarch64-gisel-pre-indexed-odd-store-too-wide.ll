@@ -3,7 +3,7 @@
 ; What: a 3-byte store becomes a pre-indexed store of 4 bytes
 ; Kind: wrong-code
 ; Bad: 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
-; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6
+; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 23.1.4 24.0.0
 ; Pass: aarch64-postlegalizer-combiner
 ; Shape: odd-width
 ; Varies: any

@@ -2,8 +2,8 @@
 ;
 ; What: a release store of a value in a vector register stores the flags register instead
 ; Kind: wrong-code
-; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
-; Good: none
+; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4
+; Good: 24.0.0
 ; Shape: atomic release
 ; Shape: atomic seq_cst
 ; Varies: i128 extractelement vector load float bitcast half

@@ -2,7 +2,7 @@
 ;
 ; What: a volatile load is folded into ld1r and also kept
 ; Kind: access-trace
-; Bad: 22.1.8
+; Bad: 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Rule: volatile-changed
 ; Shape: insertelement volatile

@@ -2,7 +2,7 @@
 ;
 ; What: a volatile byte that is converted to floating point is loaded into a vector register as well
 ; Kind: access-trace
-; Bad: 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6
 ; Rule: volatile-changed
 ; Pass: aarch64-postlegalizer-combiner

@@ -2,7 +2,7 @@
 ;
 ; What: the flags stay live across a 128-bit cmpxchg loop, which changes them
 ; Kind: wrong-code
-; Bad: 13.0.1 14.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 13.0.1 14.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 15.0.6 16.0.6 17.0.6
 ; Shape: cmpxchg i128
 ; Varies: atomic atomicrmw volatile min-max signed load select acquire release acq_rel seq_cst weak branch

@@ -2,8 +2,8 @@
 ;
 ; What: a masked load of one lane cannot be made scalar, as in aarch64-sve-one-lane-vp-store-crashes
 ; Kind: crash
-; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
-; Good: none
+; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4
+; Good: 24.0.0
 ; Message: Do not know how to scalarize
 ; Shape: masked.load
 ; Feature: sve-vector-bits-min

@@ -4,7 +4,7 @@
 ; Report: https://github.com/llvm/llvm-project/pull/204620
 ; Kind: crash
 ; Bad: 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
-; Good: none
+; Good: 23.1.4 24.0.0
 ; Origin: collected
 ; Message: scalable vector
 ; Shape: masked.gather scalable

@@ -2,8 +2,8 @@
 ;
 ; What: a VP store of one lane cannot be made scalar, as in riscv-vp-access-of-unsupported-lanes-crashes
 ; Kind: crash
-; Bad: 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
-; Good: 15.0.6 16.0.6
+; Bad: 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4
+; Good: 15.0.6 16.0.6 24.0.0
 ; Message: Do not know how to scalarize
 ; Shape: vp.store odd-lanes
 ; Varies: any

@@ -2,7 +2,7 @@
 ;
 ; What: the store of aarch64-three-lane-truncating-store-misplaces-lane leaves a bitcast between two sizes when 256-bit vectors are legal
 ; Kind: crash
-; Bad: 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8
 ; Message: Cannot select: bitcast
 ; Shape: odd-lanes

@@ -3,7 +3,7 @@
 ; What: a volatile i64 store of a truncated vector becomes one store for each lane
 ; Kind: access-trace
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
-; Good: none
+; Good: 23.1.4 24.0.0
 ; Rule: volatile-changed
 ; Shape: bitcast vector volatile
 ; Varies: any

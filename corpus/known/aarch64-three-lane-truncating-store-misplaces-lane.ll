@@ -3,7 +3,7 @@
 ; What: a store of <3 x i64> truncated to <3 x i8> writes two bytes, and lane 2 in place of lane 1
 ; Kind: wrong-code
 ; Bad: 19.1.7 20.1.8 21.1.8 22.1.8
-; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8
+; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 23.1.4 24.0.0
 ; Shape: odd-lanes load
 ; Needs-IR: = trunc .*<3 x
 

@@ -2,8 +2,9 @@
 ;
 ; What: a bfloat lane that is taken as two bytes leaves an extension from a scalar to a vector
 ; Kind: crash
-; Bad: 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4
 ; Good: none
+; Note: on 24.0.0 it compiles, but to a store of four bytes in place of two
 ; Message: Cannot select: any_extend
 ; Shape: bfloat
 ; Varies: extractelement vector

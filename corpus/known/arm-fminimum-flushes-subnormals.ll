@@ -2,7 +2,7 @@
 ;
 ; What: a scalar fminimum or fmaximum uses a NEON instruction, which flushes subnormal numbers to zero
 ; Kind: wrong-code
-; Bad: 21.1.8 22.1.8
+; Bad: 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Shape: atomicrmw float min-max
 ; Shape: atomicrmw bfloat min-max

@@ -3,7 +3,7 @@
 ; What: an atomic fmaximum or fminimum of a double leaves a 64-bit comparison that a 32-bit target cannot select
 ; Kind: crash
 ; Bad: 21.1.8 22.1.8
-; Good: none
+; Good: 23.1.4 24.0.0
 ; Message: Cannot select: setcc
 ; Shape: atomicrmw float min-max
 ; Varies: any

@@ -2,7 +2,7 @@
 ;
 ; What: atomic loads and stores of vectors, which the verifier accepts, have no lowering for most types and crash in many ways
 ; Kind: crash
-; Bad: 22.1.8
+; Bad: 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Shape: atomic vector
 ; Varies: any

@@ -3,8 +3,8 @@
 ; What: bitcast(insertelement undef, x, 0) puts x in the low half on big-endian (no memory access involved)
 ; Report: https://github.com/llvm/llvm-project/issues/225436
 ; Kind: wrong-code
-; Bad: 20.1.8 21.1.8 22.1.0 22.1.8
-; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7
+; Bad: 20.1.8 21.1.8 22.1.0 22.1.8 23.1.4
+; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 24.0.0
 ; Origin: collected
 ; Pass: instruction selection
 ; Shape: bitcast insertelement vector

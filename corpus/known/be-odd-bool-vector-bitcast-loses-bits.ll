@@ -3,7 +3,7 @@
 ; What: bitcast i11 to <11 x i1> gives wrong lanes on big-endian (also seen on aarch64_be, powerpc, mips)
 ; Report: https://github.com/rust-lang/rust/issues/127205
 ; Kind: wrong-code
-; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Origin: collected
 ; Pass: instruction selection

@@ -2,7 +2,7 @@
 ;
 ; What: a bfloat that is live across blocks is widened to float and rounded back, which makes a signalling NaN quiet
 ; Kind: wrong-code
-; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Shape: bfloat masked.load
 ; Shape: bfloat masked.expandload

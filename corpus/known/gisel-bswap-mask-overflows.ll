@@ -3,7 +3,7 @@
 ; What: the expansion of a 64-bit bswap masks its fourth byte with a sign-extended constant
 ; Kind: wrong-code
 ; Bad: 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
-; Good: none
+; Good: 23.1.4 24.0.0
 ; Pass: legalizer
 ; Shape: bswap
 ; Varies: any

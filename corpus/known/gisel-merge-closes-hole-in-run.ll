@@ -2,7 +2,7 @@
 ;
 ; What: LoadStoreOpt drops the aliased middle store from a run and merges the rest as if still adjacent: a value lands at the wrong address
 ; Kind: wrong-code
-; Bad: 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Bad: 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1
 ; Origin: collected
 ; Pass: loadstore-opt

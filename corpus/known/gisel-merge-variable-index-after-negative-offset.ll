@@ -2,7 +2,7 @@
 ;
 ; What: LoadStoreOpt merges a store at p-4 with a store at p+x as if x were 0
 ; Kind: wrong-code
-; Bad: 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 14.0.6 15.0.6 16.0.6 17.0.6
 ; Origin: collected
 ; Pass: loadstore-opt

@@ -2,7 +2,7 @@
 ;
 ; What: an expanded bswap that has parts in common with other instructions crashes the legalizer, or the combiner after it
 ; Kind: crash
-; Bad: 22.1.8
+; Bad: 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Message: segmentation fault
 ; Shape: bswap

@@ -4,7 +4,7 @@
 ; Report: https://github.com/llvm/llvm-project/issues/53524
 ; Kind: wrong-code
 ; Bad: 13.0.1 14.0.6
-; Good: 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Good: 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8 23.1.4 24.0.0
 ; Origin: collected
 ; Shape: invariant load select
 

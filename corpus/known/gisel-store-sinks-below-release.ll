@@ -2,7 +2,7 @@
 ;
 ; What: LoadStoreOpt merges two stores below a release store between them
 ; Kind: access-trace
-; Bad: 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Origin: collected
 ; Pass: loadstore-opt

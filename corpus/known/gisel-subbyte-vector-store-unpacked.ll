@@ -4,7 +4,7 @@
 ; Report: https://github.com/llvm/llvm-project/pull/136739
 ; Kind: wrong-code
 ; Bad: 20.1.8
-; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 21.1.8 22.1.0 22.1.8
+; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 21.1.8 22.1.0 22.1.8 23.1.4 24.0.0
 ; Origin: collected
 ; Shape: odd-width vector
 ; Shape: odd-width odd-lanes

@@ -3,7 +3,7 @@
 ; What: the false alignment of insert-lane-store-claims-vector-alignment lets an older value be forwarded past the store of the lane
 ; Kind: wrong-code
 ; Bad: 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
-; Good: 16.0.6
+; Good: 16.0.6 23.1.4 24.0.0
 ; Rule: wrong-memory
 ; Shape: alloca insertelement variable-lane vector
 ; Architectures: any

@@ -2,7 +2,7 @@
 ;
 ; What: a volatile or atomic ld.d whose high half is not used becomes ld.w
 ; Kind: access-trace
-; Bad: 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 16.0.6 17.0.6 18.1.8
 ; Pass: loongarch-opt-w-instrs
 ; Shape: volatile

@@ -3,7 +3,7 @@
 ; What: the operand is shifted and compared without being extended
 ; Report: https://github.com/taiki-e/portable-atomic/issues/2
 ; Kind: wrong-code
-; Bad: 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Bad: 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Origin: collected
 ; Pass: instruction selection

@@ -5,6 +5,7 @@
 ; Kind: wrong-code
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8
 ; Good: 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Note: on 23.1.4 and 24.0.0 it still gives wrong code for an operand with high bits set, as on the Good releases
 ; Origin: collected
 ; Pass: instruction selection
 ; Shape: atomicrmw min-max

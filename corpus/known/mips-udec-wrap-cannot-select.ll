@@ -2,7 +2,7 @@
 ;
 ; What: wrapping rmw is left unexpanded
 ; Kind: crash
-; Bad: 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Bad: 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Origin: collected
 ; Message: Cannot select: AtomicLoadU

@@ -2,7 +2,7 @@
 ;
 ; What: a 6-byte lane is read with an 8-byte splatting load, which faults at the end of a page
 ; Kind: wrong-code
-; Bad: 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1
 ; Rule: fault
 ; Shape: extractelement odd-width

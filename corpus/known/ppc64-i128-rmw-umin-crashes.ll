@@ -3,7 +3,7 @@
 ; What: llc segfaults
 ; Report: https://github.com/llvm/llvm-project/issues/68390
 ; Kind: crash
-; Bad: 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8
+; Bad: 15.0.6 16.0.6 17.0.6 18.1.4 18.1.8 19.1.7 20.1.8 21.1.8 22.1.0 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Origin: collected
 ; Pass: Expand Atomic instructions

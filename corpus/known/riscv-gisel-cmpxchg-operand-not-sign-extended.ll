@@ -2,7 +2,7 @@
 ;
 ; What: a 32-bit cmpxchg compares the sign-extended result of lr.w with an operand that was not extended
 ; Kind: wrong-code
-; Bad: 22.1.8
+; Bad: 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Shape: cmpxchg
 ; Shape: atomicrmw

@@ -2,7 +2,7 @@
 ;
 ; What: a sign-extended byte that is then extended in two ways is loaded with lbu alone
 ; Kind: wrong-code
-; Bad: 20.1.8 21.1.8 22.1.8
+; Bad: 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 18.1.8 19.1.7
 ; Pass: riscv-prelegalizer-combiner
 ; Shape: variable-index

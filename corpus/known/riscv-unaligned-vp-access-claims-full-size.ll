@@ -2,7 +2,7 @@
 ;
 ; What: an unaligned VP access is redone in bytes and then claims the whole vector, whatever its length; likely the cause of riscv-widened-load-claims-full-size in LLVM 22
 ; Kind: memory-operand
-; Bad: 22.1.8
+; Bad: 22.1.8 23.1.4 24.0.0
 ; Good: 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8
 ; Rule: false-size
 ; Shape: vp.load

@@ -3,7 +3,7 @@
 ; What: a vector load is folded into the merge that uses it, and so moves below a call that writes its memory
 ; Kind: wrong-code
 ; Bad: 21.1.8 22.1.8
-; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8
+; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 23.1.4 24.0.0
 ; Pass: riscv-vector-peephole
 ; Pass: RISC-V Vector Peephole Optimization
 ; Shape: call vector

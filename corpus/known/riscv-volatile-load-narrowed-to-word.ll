@@ -3,7 +3,7 @@
 ; What: a volatile or atomic ld whose high half is not used becomes lw
 ; Kind: access-trace
 ; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
-; Good: 13.0.1 14.0.6
+; Good: 13.0.1 14.0.6 23.1.4 24.0.0
 ; Pass: riscv-opt-w-instrs
 ; Shape: volatile
 ; Shape: atomic

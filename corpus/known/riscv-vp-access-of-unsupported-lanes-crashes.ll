@@ -2,7 +2,7 @@
 ;
 ; What: a VP access with lanes that the vector unit does not have, such as half without +zvfhmin, is split down to one lane and cannot be made scalar
 ; Kind: crash
-; Bad: 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Message: Do not know how to scalarize
 ; Shape: half vp.load

@@ -2,7 +2,7 @@
 ;
 ; What: an odd-length load claims the size of the widened vector, more than its stack slot has, so the scheduler moves it above a store to that slot
 ; Kind: wrong-code
-; Bad: 19.1.7 22.1.8
+; Bad: 19.1.7 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 20.1.8 21.1.8
 ; Shape: alloca odd-lanes
 ; Varies: any

@@ -2,7 +2,7 @@
 ;
 ; What: on RV32 with +d, a 64-bit select or load goes to a float register, and truncating it crashes instruction selection
 ; Kind: crash
-; Bad: 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Message: RegisterBank::covers
 ; Shape: select

@@ -2,7 +2,7 @@
 ;
 ; What: a half is stored with the 4-byte stey where the offset is negative or large
 ; Kind: wrong-code
-; Bad: 21.1.8 22.1.8
+; Bad: 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8
 ; Shape: half
 ; Shape: aggregate

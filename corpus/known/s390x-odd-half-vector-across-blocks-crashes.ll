@@ -2,7 +2,7 @@
 ;
 ; What: a <5 x half> that is live across blocks crashes the copy to its registers
 ; Kind: crash
-; Bad: 22.1.8
+; Bad: 22.1.8 23.1.4 24.0.0
 ; Good: 21.1.8
 ; Message: getCopyToRegs
 ; Shape: half odd-lanes

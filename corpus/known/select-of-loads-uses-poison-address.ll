@@ -4,7 +4,7 @@
 ; Report: https://github.com/llvm/llvm-project/issues/208611
 ; Kind: wrong-code
 ; Bad: 20.1.8 21.1.8 22.1.0
-; Good: 19.1.7 22.1.8
+; Good: 19.1.7 22.1.8 23.1.4 24.0.0
 ; Origin: collected
 ; Architectures: any
 

@@ -2,7 +2,7 @@
 ;
 ; What: usub_cond and usub_sat on a byte or halfword reach type legalization unexpanded
 ; Kind: crash
-; Bad: 20.1.8 21.1.8 22.1.8
+; Bad: 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Message: Do not know how to promote this operator
 ; Shape: atomicrmw wrap-sat

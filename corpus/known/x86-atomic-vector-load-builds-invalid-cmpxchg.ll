@@ -4,7 +4,7 @@
 ; Report: https://github.com/llvm/llvm-project/pull/199310
 ; Kind: crash
 ; Bad: 22.1.0 22.1.8
-; Good: none
+; Good: 23.1.4 24.0.0
 ; Origin: collected
 ; Message: cmpxchg operand must have integer or pointer type
 ; Shape: atomic load vector

@@ -3,7 +3,7 @@
 ; What: an extension to 32 bits gets a register class that also holds rbp, and is spilled with movss, which saves another register
 ; Kind: wrong-code
 ; Bad: 13.0.1 14.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
-; Good: 15.0.6
+; Good: 15.0.6 23.1.4 24.0.0
 ; Shape: call
 ; Varies: alloca
 ; Needs-IR: = (trunc|zext|sext)\b

@@ -3,7 +3,7 @@
 ; What: the carry of a 128-bit addition is turned back into a flag the wrong way round
 ; Kind: wrong-code
 ; Bad: 22.1.8
-; Good: 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8
+; Good: 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 23.1.4 24.0.0
 ; Shape: i128
 ; Shape: odd-width load
 ; Needs-IR: = (add|sub|mul) .*i(6[5-9]|[7-9]\d|\d{3})\b

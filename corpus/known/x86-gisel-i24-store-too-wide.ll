@@ -2,7 +2,7 @@
 ;
 ; What: a 3-byte store is legalized into a 4-byte one
 ; Kind: wrong-code
-; Bad: 21.1.8 22.1.8
+; Bad: 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Pass: legalizer
 ; Shape: odd-width

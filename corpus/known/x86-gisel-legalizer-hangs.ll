@@ -2,7 +2,7 @@
 ;
 ; What: llc never finishes
 ; Kind: hang
-; Bad: 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 16.0.6
 ; Origin: collected
 ; Pass: Legalizer

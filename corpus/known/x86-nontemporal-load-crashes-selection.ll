@@ -2,9 +2,11 @@
 ;
 ; What: selection crashes on a non-temporal load that it could fold; seen only in Debian's builds, so the fault may lie in how they were compiled
 ; Kind: crash
-; Bad: 19.1.7 22.1.8
+; Bad: 19.1.7 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 20.1.8 21.1.8
+; Note: on 24.0.0 the same pass dies of a trap, with no frame named; without !nontemporal it compiles
 ; Message: SelectCodeCommon
+; Message: signal 5 (trace/breakpoint trap)
 ; Shape: nontemporal
 ; Varies: any
 

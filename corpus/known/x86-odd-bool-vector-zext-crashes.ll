@@ -2,8 +2,9 @@
 ;
 ; What: zext of (bitcast i19 to <19 x i1>) crashes about every second run
 ; Kind: crash
-; Bad: 22.1.8
+; Bad: 22.1.8 23.1.4
 ; Good: none
+; Note: on 24.0.0 it compiles, but takes the last three lanes from a shift the wrong way
 ; Message: segmentation fault
 ; Shape: bitcast bool odd-lanes
 ; Varies: any

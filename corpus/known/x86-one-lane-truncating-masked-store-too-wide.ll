@@ -4,7 +4,7 @@
 ; Report: https://github.com/llvm/llvm-project/issues/179489
 ; Kind: wrong-code
 ; Bad: 22.1.0 22.1.8
-; Good: none
+; Good: 23.1.4 24.0.0
 ; Origin: collected
 ; Pass: instruction selection
 ; Shape: masked.store vector

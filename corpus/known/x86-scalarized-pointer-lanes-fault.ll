@@ -2,7 +2,7 @@
 ;
 ; What: the false alignment of scalarized-pointer-lanes-claim-vector-alignment lets merged lanes use movaps, which faults
 ; Kind: wrong-code
-; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
+; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Rule: fault
 ; Pass: DAG store merging

@@ -2,8 +2,8 @@
 ;
 ; What: the upper half of a split VP load, of which no lane is active, becomes an ordinary load and faults
 ; Kind: wrong-code
-; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 22.1.8
-; Good: none
+; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 22.1.8 23.1.4
+; Good: 24.0.0
 ; Rule: fault
 ; Shape: vp.load
 ; Varies: masked.store load bool vp.store odd-lanes

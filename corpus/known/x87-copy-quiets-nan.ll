@@ -3,7 +3,7 @@
 ; What: without SSE, a float is copied with fld and fstp, which make a signalling NaN quiet
 ; Report: https://github.com/llvm/llvm-project/issues/89791
 ; Kind: wrong-code
-; Bad: 22.1.8
+; Bad: 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Architectures: i386
 ; Needs-IR: load float|load double|(float|double) %
