@@ -79,14 +79,15 @@ unpack() {
 # write_launcher STAGED PREFIX PROGRAM ORIGIN writes the script that runs a program on its own suite's
 # C library, which takes that suite's loader too.
 write_launcher() {
-	local staged=$1 prefix=$2 program=$3 origin=$4 loader triplet
+	local staged=$1 prefix=$2 program=$3 origin=$4 loader triplet libraries
 	loader=$(cd "$staged" && find root -type f -path '*/lib/*-linux-*/ld*.so.*' -print -quit)
 	[[ -n $loader ]] || fail "$origin came without a loader"
 	triplet=$(basename "${loader%/*}")
+	libraries=$prefix/root/usr/lib/$triplet:$prefix/root/lib/$triplet
 	cat >"$staged/bin/${program##*/}" <<-END
 		#!/bin/sh
 		# $origin
-		exec $prefix/$loader --library-path $prefix/root/usr/lib/$triplet:$prefix/root/lib/$triplet $prefix/$program "\$@"
+		exec $prefix/$loader --library-path $libraries $prefix/$program "\$@"
 	END
 	chmod 755 "$staged/bin/${program##*/}"
 }

@@ -29,7 +29,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/debian-suites.sh"
 # prepare_apt does its work once, and only if something has to be installed.
 prepare_apt() {
 	[[ -z $scratch ]] || return 0
-	have apt-get || fail "this script needs apt-get; install llc, ld.lld and qemu-user with your system's package manager"
+	have apt-get ||
+		fail "this script needs apt-get; install llc, ld.lld and qemu-user with your system's package manager"
 	scratch=$(mktemp -d)
 	trap 'rm -rf "$scratch"' EXIT
 	chmod 755 "$scratch" # apt downloads as a user of its own

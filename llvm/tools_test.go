@@ -28,7 +28,8 @@ func TestASnapshotIsListedButNeverTheDefault(t *testing.T) {
 		t.Errorf("with llc-main alone, got %v", err)
 	}
 	onlyOnPath(t, nil)
-	if _, err := findLLC(t.Context(), "llc-main"); err == nil || !strings.Contains(err.Error(), "install-tools.sh main") {
+	_, err := findLLC(t.Context(), "llc-main")
+	if err == nil || !strings.Contains(err.Error(), "install-tools.sh main") {
 		t.Errorf("without llc-main, got %v", err)
 	}
 }

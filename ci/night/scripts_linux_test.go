@@ -38,7 +38,8 @@ func TestInstallerAsksAptOnlyForWhatIsMissing(t *testing.T) {
 		{"the release is too old", "12", traces, static, "no LLVM release '12'"},
 	} {
 		output, status := runScript(t, map[string]string{
-			"apt-get": "exit 1", "sudo": `"$@"`, "ld.lld-22": "", "llc-22": "", "opt-22": "", "llc-main": "", "opt-main": "",
+			"apt-get": "exit 1", "sudo": `"$@"`,
+			"ld.lld-22": "", "llc-22": "", "opt-22": "", "llc-main": "", "opt-main": "",
 			"qemu-aarch64": test.qemu, "qemu-aarch64-plugins": test.second,
 		}, "install-tools.sh", test.release)
 		if test.says == "" && (status != 0 || output != "") {
@@ -58,7 +59,8 @@ func TestANightTestsMainUnlessAnLLCIsNamed(t *testing.T) {
 	}{{nil, 2, 1}, {[]string{"--llc", "llc-22"}, 1, 0}} {
 		args := append([]string{"nightly.sh", "--out", t.TempDir()}, test.flags...)
 		output, _ := runScript(t, standIns, args...)
-		if strings.Count(output, "memfuzz run") != test.campaigns || strings.Count(output, "--llc llc-main") != test.onMain {
+		campaigns, onMain := strings.Count(output, "memfuzz run"), strings.Count(output, "--llc llc-main")
+		if campaigns != test.campaigns || onMain != test.onMain {
 			t.Errorf("with %v, the night ran:\n%s", test.flags, output)
 		}
 	}
