@@ -93,6 +93,9 @@ func (b *builder) bind(a *access, style *addressing) {
 }
 
 func (b *builder) address(at place, unit ir.Type, style *addressing) *ir.Value {
+	if at == b.sharedPlace {
+		return b.sharedAddress
+	}
 	pointer, offset, flags := at.object.address, at.offset, style.flags
 	if at.object.alias != nil && b.oneIn(2) {
 		pointer = at.object.alias
@@ -170,6 +173,16 @@ func (b *builder) promise() {
 		if v := a.instr; v.Op == ir.OpLoad && v.Ordering == ir.NotAtomic && !v.Has(ir.Volatile) && b.oneIn(share) && b.neverWritten(a) {
 			v.Flags |= ir.Invariant
 		}
+	}
+}
+
+// promiseWholeObjects says that all the bytes which the program uses from p and q on can be read.
+func (b *builder) promiseWholeObjects() {
+	for _, o := range [...]*object{b.p, b.q} {
+		if o.address.Attrs == nil {
+			o.address.Attrs = new(ir.Attrs)
+		}
+		o.address.Attrs.Dereferenceable = o.end
 	}
 }
 

@@ -27,7 +27,13 @@ type builder struct {
 	hot      int     // the offset near which most idioms work, so that they meet
 	reserved int     // bytes of p's private area that are taken
 	apart    bool    // p and q must point into different objects
-	names    int     // the last number given to a global or a callee
+	// readsAhead says that an idiom can be transformed only if p and q are known to be dereferenceable.
+	readsAhead bool
+	names      int // the last number given to a global or a callee
+
+	// sharedAddress is that of sharedPlace, and is computed once for all later blocks.
+	sharedPlace   place
+	sharedAddress *ir.Value
 
 	accesses []access // of the whole program
 	first    int      // the first access of the current idiom
@@ -67,6 +73,11 @@ func build(cfg *Config, mix WideMix, p plan, name string) ir.Case {
 	steps := b.between(1, most)
 	b.begin()
 	whole := b.dice
+	meant := idiomsFor(cfg.Passes)
+	if meant != nil {
+		b.addStep(meant, newDice(p.shape, p.salt+1), newDice(p.shape, p.salt+2))
+		steps = (steps + 1) / 2
+	}
 	for i, s := range p.steps[:steps] {
 		if i > 0 && s.idiom == 0 {
 			break
@@ -74,15 +85,14 @@ func build(cfg *Config, mix WideMix, p plan, name string) ir.Case {
 		b.dice = newDice(s.idiom, p.salt)
 		idioms := own
 		switch {
-		case mix.Family == Chains && i == 0:
+		case meant != nil && mix.Family == Chains && b.oneIn(2):
+			idioms = meant
+		case mix.Family == Chains && i == 0 && meant == nil:
 			idioms = runIdioms
 		case i != steps/2 && b.oneIn(3):
 			idioms = chainIdioms
 		}
-		b.chooseIdiom(idioms).emit(b)
-		b.dice = newDice(s.disturbance, ^p.salt)
-		b.disturb()
-		b.endStep()
+		b.addStep(idioms, b.dice, newDice(s.disturbance, ^p.salt))
 	}
 	b.dice = whole
 	b.end()
@@ -91,6 +101,15 @@ func build(cfg *Config, mix WideMix, p plan, name string) ir.Case {
 		count = defaultInputs
 	}
 	return ir.Case{Func: b.f, Inputs: b.inputs(count)}
+}
+
+// addStep adds one of the idioms to the function, disturbed.
+func (b *builder) addStep(idioms []idiom, forIdiom, forDisturbance dice) {
+	b.dice = forIdiom
+	b.chooseIdiom(idioms).emit(b)
+	b.dice = forDisturbance
+	b.disturb()
+	b.endStep()
 }
 
 // signature is one of the few that programs have, so that they can share their callers.
@@ -173,6 +192,12 @@ func (b *builder) end() {
 	b.commit()
 	if b.has(promises) {
 		b.promise()
+	}
+	if b.readsAhead {
+		b.promiseWholeObjects()
+	}
+	if b.has(aliasMetadata) {
+		b.tagAccesses()
 	}
 }
 

@@ -75,6 +75,14 @@ var (
 	promises   = feature(60, "promises")
 	signatures = feature(61, "signatures")
 	attributes = feature(62, "attributes")
+
+	// For LLVM's middle end only.
+	splitSlots    = feature(63, "split-slots")
+	copyChains    = feature(64, "copy-chains")
+	branchStores  = feature(65, "branch-stores")
+	compareChains = feature(66, "compare-chains")
+	arrayLoops    = feature(67, "array-loops")
+	aliasMetadata = feature(68, "alias-metadata")
 )
 
 // occasional features are switched on half as often as the others: they cost llc much time,

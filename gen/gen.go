@@ -44,6 +44,9 @@ type Config struct {
 	Target   target.Target
 	Families []Family // all of Families(Target) if empty
 	Inputs   int      // for each program; 4 if zero
+	// Passes is a pipeline of LLVM's opt, as for -passes=. If it is set, each program opens with an idiom
+	// that is meant for one of its passes.
+	Passes string
 }
 
 const defaultInputs = 4

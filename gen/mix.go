@@ -50,5 +50,6 @@ func rollMix(cfg *Config, d dice) WideMix {
 	if d.oneIn(3) {
 		on = union(on.intersect(vectors), d.halfOf(on))
 	}
+	on = forPasses(cfg.Passes, on, &d)
 	return WideMix{family, withoutHazards(&cfg.Target, on, &d)}
 }
