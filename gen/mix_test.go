@@ -32,6 +32,9 @@ func TestFeaturesAreOnInSomeBlocks(t *testing.T) {
 	for number := range featureNames {
 		feature := only(number)
 		got := share(cfg, feature)
+		if optimizerFeatures.hasAny(feature) {
+			got = share(Config{Target: cfg.Target, Passes: "default<O3>"}, feature)
+		}
 		if !supported(&cfg.Target).hasAny(feature) {
 			if got != 0 {
 				t.Errorf("%v is unsupported, but on", feature)
