@@ -1,6 +1,10 @@
 package gen
 
-import "github.com/memfuzz/memfuzz/ir"
+import (
+	"slices"
+
+	"github.com/memfuzz/memfuzz/ir"
+)
 
 func (d *dice) loadOrdering() ir.Ordering {
 	return pick(d, ir.Monotonic, ir.Acquire, ir.Acquire, ir.SeqCst, ir.Unordered)
@@ -82,12 +86,19 @@ func (b *builder) rmw(op ir.RMW, at place, operand *ir.Value) *ir.Value {
 	return v
 }
 
-// chooseRMW returns an operation from first to last that the release has, else the first.
-func (b *builder) chooseRMW(first, last ir.RMW) ir.RMW {
-	for last > first && last.Since() > release(b.target) {
-		last--
+var (
+	integerRMWs = []ir.RMW{
+		ir.RMWXchg, ir.RMWAdd, ir.RMWSub, ir.RMWAnd, ir.RMWNand, ir.RMWOr, ir.RMWXor,
+		ir.RMWMax, ir.RMWMin, ir.RMWUMax, ir.RMWUMin,
 	}
-	return ir.RMW(b.between(int(first), int(last)))
+	conditionalRMWs = []ir.RMW{ir.RMWUIncWrap, ir.RMWUDecWrap, ir.RMWUSubCond, ir.RMWUSubSat}
+	floatRMWs       = []ir.RMW{ir.RMWFAdd, ir.RMWFSub, ir.RMWFMax, ir.RMWFMin, ir.RMWFMaximum, ir.RMWFMinimum}
+)
+
+// chooseRMW returns one of the operations that the release has. It must have one.
+func (b *builder) chooseRMW(operations []ir.RMW) ir.RMW {
+	isTooNew := func(op ir.RMW) bool { return op.Since() > release(b.target) }
+	return pick(&b.dice, slices.DeleteFunc(slices.Clone(operations), isTooNew)...)
 }
 
 // integerUpdate applies atomicrmw to a cell, and then to it or to its neighbours in the word.
@@ -95,9 +106,9 @@ func (b *builder) integerUpdate() {
 	t := b.atomicInt()
 	at := b.cell(t)
 	for range pick(&b.dice, 1, 1, 2, 3) {
-		op := b.chooseRMW(ir.RMWXchg, ir.RMWUMin)
+		op := b.chooseRMW(integerRMWs)
 		if b.has(conditionalRMW) && release(b.target) >= ir.RMWUIncWrap.Since() && b.oneIn(3) {
-			op = b.chooseRMW(ir.RMWUIncWrap, ir.RMWUSubSat)
+			op = b.chooseRMW(conditionalRMWs)
 		}
 		operand := b.value(t)
 		if b.oneIn(10) {
@@ -169,7 +180,7 @@ func (b *builder) floatUpdate() {
 	if b.oneIn(2) {
 		operand = b.load(t, b.cell(t))
 	}
-	if old := b.rmw(b.chooseRMW(ir.RMWFAdd, ir.RMWFMinimum), at, operand); !b.oneIn(4) {
+	if old := b.rmw(b.chooseRMW(floatRMWs), at, operand); !b.oneIn(4) {
 		b.show(old)
 	}
 }

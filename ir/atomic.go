@@ -51,27 +51,54 @@ const (
 	RMWFMinimum
 )
 
-var rmwNames = [...]string{
-	"xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin",
-	"uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum",
+// rmwTable says what each atomicrmw operation is.
+var rmwTable = [...]struct {
+	name  string
+	float bool
+	since int // the first release that has it; 0 if all do
+}{
+	RMWXchg:     {name: "xchg"},
+	RMWAdd:      {name: "add"},
+	RMWSub:      {name: "sub"},
+	RMWAnd:      {name: "and"},
+	RMWNand:     {name: "nand"},
+	RMWOr:       {name: "or"},
+	RMWXor:      {name: "xor"},
+	RMWMax:      {name: "max"},
+	RMWMin:      {name: "min"},
+	RMWUMax:     {name: "umax"},
+	RMWUMin:     {name: "umin"},
+	RMWUIncWrap: {name: "uinc_wrap", since: 16},
+	RMWUDecWrap: {name: "udec_wrap", since: 16},
+	RMWUSubCond: {name: "usub_cond", since: 20},
+	RMWUSubSat:  {name: "usub_sat", since: 20},
+	RMWFAdd:     {name: "fadd", float: true},
+	RMWFSub:     {name: "fsub", float: true},
+	RMWFMax:     {name: "fmax", float: true, since: 15},
+	RMWFMin:     {name: "fmin", float: true, since: 15},
+	RMWFMaximum: {name: "fmaximum", float: true, since: 21},
+	RMWFMinimum: {name: "fminimum", float: true, since: 21},
 }
 
-func (r RMW) String() string { return rmwNames[r] }
+var rmwNames = func() (names [len(rmwTable)]string) {
+	for r, row := range rmwTable {
+		names[r] = row.name
+	}
+	return names
+}()
+
+func (r RMW) String() string { return rmwTable[r].name }
+
+// IsValid reports whether r is one of the operations. They are numbered from 0 without gaps.
+func (r RMW) IsValid() bool { return int(r) < len(rmwTable) }
 
 // IsFloat reports whether r is floating-point arithmetic.
-func (r RMW) IsFloat() bool { return r >= RMWFAdd }
+func (r RMW) IsFloat() bool { return r.IsValid() && rmwTable[r].float }
 
 // Since returns the first supported LLVM release that has r.
 func (r RMW) Since() int {
-	switch r {
-	case RMWFMax, RMWFMin:
-		return 15
-	case RMWUIncWrap, RMWUDecWrap:
-		return 16
-	case RMWUSubCond, RMWUSubSat:
-		return 20
-	case RMWFMaximum, RMWFMinimum:
-		return 21
+	if !r.IsValid() {
+		return OldestRelease
 	}
-	return OldestRelease
+	return max(OldestRelease, rmwTable[r].since)
 }

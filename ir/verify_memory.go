@@ -98,7 +98,7 @@ func atomicTypeFits(v *Value) bool {
 	case v.RMW == RMWXchg:
 		return t.isScalar()
 	case v.RMW.IsFloat():
-		return v.RMW <= RMWFMinimum && t.IsFloat()
+		return t.IsFloat()
 	}
-	return t.isScalarInt()
+	return v.RMW.IsValid() && t.isScalarInt()
 }

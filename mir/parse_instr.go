@@ -18,7 +18,7 @@ var byName = func() map[string]Instr {
 			names[info.name] = Instr{Op: Opcode(op)}
 		}
 	}
-	for op := ir.RMWXchg; op <= ir.RMWFMinimum; op++ {
+	for op := ir.RMW(0); op.IsValid(); op++ {
 		names[rmwOpcodeName(op)] = Instr{Op: AtomicRMW, RMW: op}
 	}
 	// These promise something more than the opcode that they are read as, or only spell it otherwise.

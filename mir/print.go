@@ -39,7 +39,7 @@ func (f *Func) String() string {
 // format prints one instruction. Errors quote it, so it accepts a malformed one.
 func (f *Func) format(in *Instr) string {
 	text := in.Op.String()
-	if in.Op == AtomicRMW && in.RMW <= ir.RMWFMinimum {
+	if in.Op == AtomicRMW && in.RMW.IsValid() {
 		text = rmwOpcodeName(in.RMW)
 	}
 	if operands := f.formatOperands(in); len(operands) > 0 {

@@ -59,7 +59,7 @@ func updates(f *Func, in *Instr) error {
 	switch {
 	case !f.allAre(t, in.Uses[1:]):
 		return errors.New("the old value and the operands must have one type")
-	case in.RMW > ir.RMWFMinimum || in.RMW.IsFloat() && FloatType(t) == ir.Void || in.RMW != ir.RMWXchg && t.IsPtr():
+	case !in.RMW.IsValid() || in.RMW.IsFloat() && FloatType(t) == ir.Void || in.RMW != ir.RMWXchg && t.IsPtr():
 		return errors.New("the operation does not suit the type")
 	}
 	return require(in.Mem.Ordering.AtLeast(ir.Monotonic), "the memory operand must be atomic, and monotonic or stronger")

@@ -72,21 +72,21 @@ func opTrait(op ir.Op) string {
 
 // atomicTrait groups the update operations as backends do when they lower them.
 func atomicTrait(v *ir.Value) string {
-	switch rmw := v.RMW; {
+	switch {
 	case v.Ordering != ir.NotAtomic && (v.Op == ir.OpLoad || v.Op == ir.OpStore):
 		return "atomic"
-	case v.Op != ir.OpAtomicRMW, rmw == ir.RMWAdd, rmw == ir.RMWSub:
+	case v.Op != ir.OpAtomicRMW:
 		return ""
-	case rmw == ir.RMWXchg:
+	}
+	switch v.RMW {
+	case ir.RMWAdd, ir.RMWSub, ir.RMWFAdd, ir.RMWFSub:
+		return ""
+	case ir.RMWXchg:
 		return "xchg"
-	case rmw <= ir.RMWXor:
+	case ir.RMWAnd, ir.RMWNand, ir.RMWOr, ir.RMWXor:
 		return "bitwise"
-	case rmw <= ir.RMWUMin:
-		return "min-max"
-	case rmw <= ir.RMWUSubSat:
+	case ir.RMWUIncWrap, ir.RMWUDecWrap, ir.RMWUSubCond, ir.RMWUSubSat:
 		return "wrap-sat"
-	case rmw <= ir.RMWFSub:
-		return ""
 	}
 	return "min-max"
 }

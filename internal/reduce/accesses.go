@@ -185,8 +185,8 @@ func propertyChanges(v *ir.Value) []func(*ir.Value) {
 		add(true, func(v *ir.Value) { v.Ordering = o })
 	}
 	add(v.Failure > ir.Monotonic, func(v *ir.Value) { v.Failure = ir.Monotonic })
-	add(v.RMW > ir.RMWAdd && !v.RMW.IsFloat(), func(v *ir.Value) { v.RMW = ir.RMWAdd })
-	add(v.RMW > ir.RMWFAdd, func(v *ir.Value) { v.RMW = ir.RMWFAdd })
+	add(v.RMW != ir.RMWXchg && v.RMW != ir.RMWAdd && !v.RMW.IsFloat(), func(v *ir.Value) { v.RMW = ir.RMWAdd })
+	add(v.RMW != ir.RMWFAdd && v.RMW.IsFloat(), func(v *ir.Value) { v.RMW = ir.RMWFAdd })
 	add(v.Op == ir.OpSExt, func(v *ir.Value) { v.Op = ir.OpZExt })
 	add(v.Attrs != nil, func(v *ir.Value) { v.Attrs = nil })
 	add(v.Align > 0, func(v *ir.Value) { v.Align = max(1, naturalAlign(v.AccessType())) })
