@@ -31,7 +31,8 @@ func TestFloatSpellings(t *testing.T) {
 		"float 0.1": 0x3dcccccd, "float f0x3DCCCCCE": 0x3dccccce, "float 1.0e-45": 1, "float +inf": 0x7f800000,
 		"float +0x1.8p+1": 0x40400000, "float 0x1.8p-1": 0x3f400000, "float -0x1.0000001p0": 0xbf800000,
 		"float +nan(0x400000)": 0x7fc00000, "float +snan(0x0)": 0x7fa00000, "float 0x7FF0000020000000": 0x7f800001,
-		"double -nan(0x1)": 0xfff8000000000001, "double 4.940660e-324": 1, "double f0x3FB999999999999B": 0x3fb999999999999b,
+		"double -nan(0x1)": 0xfff8000000000001, "double 4.940660e-324": 1,
+		"double f0x3FB999999999999B": 0x3fb999999999999b,
 	} {
 		f := irtest.Func(t, inFunc("store "+constant+", ptr %p"))
 		for _, release := range []int{15, ir.NewestRelease} {

@@ -112,7 +112,8 @@ func TestUnreadableListingCostsOneFunction(t *testing.T) {
 		"the document": `echo '--- never closed' >>output`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			script := `$LLC "$@" || exit; case "$*" in *-stop-after*) if grep -q 424242 $module; then ` + damage + `; fi;; esac`
+			script := `$LLC "$@" || exit; case "$*" in *-stop-after*) if grep -q 424242 $module; then ` +
+				damage + `; fi;; esac`
 			c, _ := openGlobalISel(t, llvmtest.StandIn(t, script))
 			verdicts := verdictsOf(t, c, storeOfMarker, holeInRun)
 			if v := verdicts[0]; v.Failure != nil || len(v.Unchecked) != 5 {
