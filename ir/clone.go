@@ -76,6 +76,9 @@ func (c *cloner) body(old *Func) {
 		copied := &values[v.id]
 		*copied = *v
 		copied.Args, copied.Callee, copied.Targets = remap(v.Args), c.funcs[v.Callee], slices.Clone(v.Targets)
+		if v.Callee != nil && v.Callee.External {
+			copied.Callee = v.Callee
+		}
 		for i, b := range v.Targets {
 			copied.Targets[i] = blocks[b]
 		}

@@ -28,6 +28,14 @@ type Func struct {
 	CallingConv string   // such as "fastcc"; empty for the default
 	Attributes  []string // as written: nounwind, "target-cpu"="z13"
 
+	// External marks a function that the module only declares, such as memcmp. Its blocks are a stand-in
+	// that says what it does. They are never printed or changed, and Uses leaves the function out.
+	External bool
+	// Dropped names the kinds of promise that Parse found in the function and did not keep.
+	Dropped []string
+
+	metadataArgs []string // the strings that a call to an external intrinsic ends with
+
 	numValues int32
 	spare     []Value // allocated together, since generators make millions
 	spareArgs []*Value
@@ -144,6 +152,7 @@ func (f *Func) Uses() (funcs []*Func, globals []*Global) {
 // uses collects what some functions need. Its sets are made on demand: most programs need nothing.
 type uses struct {
 	funcs      []*Func
+	externals  []*Func // once for each call
 	globals    []*Global
 	seenFunc   map[*Func]bool
 	seenGlobal map[*Global]bool
@@ -158,7 +167,9 @@ func (u *uses) close() {
 
 func (u *uses) addOperandsOf(f *Func) {
 	for v := range f.Instrs() {
-		if v.Op == OpCall && v.Callee != nil {
+		if v.Op == OpCall && v.Callee != nil && v.Callee.External {
+			u.externals = append(u.externals, v.Callee)
+		} else if v.Op == OpCall && v.Callee != nil {
 			u.addFunc(v.Callee)
 		}
 		for _, arg := range v.Args {

@@ -59,4 +59,6 @@ const (
 	NonTemporal  // !nontemporal
 	Invariant    // !invariant.load
 	Inline       // a memcpy or memset that must not become a library call
+	NoNaNs       // nnan: poison if an operand or the result is a NaN
+	NoInfs       // ninf: the same for an infinity
 )

@@ -51,7 +51,7 @@ const (
 // Parse reads a module in the spelling of any supported release. Its errors start with name and,
 // where there is one, the line and the column. Every function that it returns passes Verify.
 //
-// Debug information, and promises that no Attrs or Flags can hold, are dropped.
+// Debug information is dropped, and so are the promises that Func.Dropped names.
 func Parse(name string, src []byte) (file *File, err error) {
 	if cause := encodingFault(name, src); cause != "" {
 		return nil, fmt.Errorf("%s: %s", name, cause)
@@ -128,8 +128,10 @@ type parser struct {
 	tupleIntegers map[*Metadata]*Value
 	inputLines    []inputLine
 
-	current    *symbol // being parsed
-	body       *body   // nil outside a function
+	current    *symbol  // being parsed
+	body       *body    // nil outside a function
+	dropped    []string // the promises of the current symbol that are not kept
+	standIns   map[string]*Func
 	values     int
 	inputBytes int
 
@@ -160,7 +162,7 @@ func newParser(name string, src []byte) *parser {
 		lexer: lexer{src: strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")},
 		file:  &File{Name: name}, symbols: map[string]*symbol{}, namedTypes: map[string]*namedType{},
 		typeSizes: map[Type]typeSize{}, groups: map[string]*attributeGroup{}, tuples: map[string]*namedTuple{},
-		tupleIntegers: map[*Metadata]*Value{}, lineStarts: []int{0},
+		tupleIntegers: map[*Metadata]*Value{}, standIns: map[string]*Func{}, lineStarts: []int{0},
 	}
 	for i := range len(p.src) {
 		if p.src[i] == '\n' {
@@ -220,7 +222,7 @@ func (p *parser) use(t token) *symbol {
 
 func (p *parser) parseSymbols() {
 	for _, s := range p.definitions {
-		p.current, p.body = s, nil
+		p.current, p.body, p.dropped = s, nil, nil
 		parse := p.globalDefinition
 		if s.fn != nil {
 			parse = p.functionDefinition

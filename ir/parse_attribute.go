@@ -40,6 +40,12 @@ func (p *parser) valueAttribute(a *Attrs) (kept bool) {
 		a.NonNull = true
 	case "dereferenceable":
 		a.Dereferenceable = p.parenthesizedNumber()
+	case "dereferenceable_or_null":
+		a.DereferenceableOrNull = p.parenthesizedNumber()
+	case "nofpclass":
+		a.NoFPClass = p.fpClasses()
+	case "returned":
+		a.Returned = true
 	case "align":
 		parenthesized := p.accept("(")
 		if a.Align = p.alignment(); parenthesized {
@@ -53,13 +59,21 @@ func (p *parser) valueAttribute(a *Attrs) (kept bool) {
 		p.expect("(")
 		lo := p.typedConstant()
 		p.expect(",")
-		if hi := p.constant(lo.Type); lo.Bits != hi.Bits {
+		if hi := p.constant(lo.Type); lo.Bits != hi.Bits && lo.Type.LaneBits() <= 128 {
 			a.Ranges = []Range{{lo.Bits, hi.Bits}}
+		} else {
+			p.drop(word.text)
 		}
 		p.expect(")")
 	case "inalloca", "preallocated", "nest", "swiftself", "swiftasync", "swifterror":
 		refuse(word.start, "unsupported attribute", word.text)
 	default:
+		if p.promiseOfUse(&a.Use, word.text) {
+			return true
+		}
+		if !slices.Contains(idleValueAttributes, word.text) {
+			p.drop(word.text)
+		}
 		p.skipArguments()
 		return false
 	}
@@ -120,6 +134,7 @@ type attributeGroup struct {
 	start      int
 	parsed     bool
 	attributes []string
+	dropped    []string
 	refusal    *unsupported
 }
 
@@ -149,11 +164,17 @@ func (p *parser) attributeGroup(name token) []string {
 	group := cmp.Or(p.groups[name.text], &attributeGroup{parsed: true})
 	if !group.parsed {
 		group.parsed = true
+		outer := p.dropped
+		p.dropped = nil
 		group.refusal = p.attemptAt(group.start, func() {
 			for p.expect("{"); !p.accept("}"); {
 				group.attributes = p.appendFunctionAttribute(group.attributes)
 			}
 		})
+		group.dropped, p.dropped = p.dropped, outer
+	}
+	for _, promise := range group.dropped {
+		p.drop(promise)
 	}
 	if r := group.refusal; r != nil {
 		refuse(name.start, r.reason, r.detail)
@@ -178,10 +199,19 @@ func (p *parser) appendFunctionAttribute(attributes []string) []string {
 		}
 		return append(attributes, spelled)
 	}
-	if p.skipItem(); word.kind != wordToken || !slices.Contains(keptAttributes, word.text) {
-		return attributes
+	p.skipItem()
+	switch name := word.text; {
+	case word.kind != wordToken || isNumeric(name):
+	case name == "memory":
+		return append(attributes, p.memoryAttribute())
+	case olderMemoryAttributes[name] != "":
+		return append(attributes, olderMemoryAttributes[name])
+	case slices.Contains(keptAttributes, name) || isPromise(name):
+		return append(attributes, name+p.attributeArguments(word))
+	case !slices.Contains(idleFunctionAttributes, name) && !strings.HasPrefix(name, "sanitize_"):
+		p.drop(name)
 	}
-	return append(attributes, word.text+p.attributeArguments(word))
+	return attributes
 }
 
 // attributeArguments reads those of an attribute that is kept, and returns them as they are printed.

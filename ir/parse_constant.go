@@ -80,8 +80,10 @@ func (p *parser) wordConstant(t Type) *Value {
 		return p.expression(op, word.start)
 	case !isNumeric(word.text):
 		refuse(word.start, "unsupported constant", word.text)
+	case t.isScalarInt() && t.bits > 128:
+		return wideConstant(parseInteger(word), t)
 	case t.isScalarInt():
-		return Const(t, integerBits(word, t))
+		return Const(t, integerBits(word))
 	case !t.IsFloat() || t.IsVector():
 		fail(word.start, "a number cannot have type %s", t)
 	}
@@ -186,11 +188,15 @@ func simplified(at int, v *Value) *Value {
 	return v
 }
 
-// integerBits wraps a number that is too large for t, as LLVM does.
-func integerBits(word token, t Type) Uint128 {
-	if n, err := strconv.ParseInt(word.text, 10, 64); err == nil && (n >= 0 || t.bits <= 128) {
+// integerBits wraps a number that is too large, as LLVM does.
+func integerBits(word token) Uint128 {
+	if n, err := strconv.ParseInt(word.text, 10, 64); err == nil {
 		return U128(uint64(n)).SignExtend(64)
 	}
+	return lowBits(parseInteger(word))
+}
+
+func parseInteger(word token) *big.Int {
 	digits, base := word.text, 10
 	if strings.HasPrefix(digits, "u0x") || strings.HasPrefix(digits, "s0x") {
 		digits, base = digits[3:], 16
@@ -205,10 +211,21 @@ func integerBits(word token, t Type) Uint128 {
 	if word.text[0] == 's' && n.Sign() > 0 { // its highest set bit is its sign
 		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(n.BitLen())))
 	}
-	if t.bits > 128 && (n.Sign() < 0 || n.BitLen() > 128) {
-		refuse(word.start, "constant wider than 128 bits", "")
+	return n
+}
+
+// wideConstant returns a constant expression for a number that does not fit the 128 bits of a Value.
+func wideConstant(n *big.Int, t Type) *Value {
+	low := Const(t, lowBits(n))
+	switch {
+	case n.Sign() >= 0 && n.BitLen() <= 128:
+		return low
+	case n.Sign() < 0 && n.BitLen() < 128:
+		return &Value{Op: OpSExt, Type: t, Args: []*Value{Const(I128, low.Bits)}}
 	}
-	return lowBits(n)
+	high := wideConstant(new(big.Int).Rsh(n, 128), t)
+	shifted := &Value{Op: OpShl, Type: t, Args: []*Value{high, Const(t, U128(128))}}
+	return &Value{Op: OpOr, Type: t, Args: []*Value{shifted, low}}
 }
 
 func lowBits(n *big.Int) Uint128 {

@@ -30,9 +30,7 @@ func (p *parser) functionDefinition() {
 	}
 	f.Linkage, _ = p.linkage()
 	f.CallingConv = p.callingConvention()
-	if f.ResultAttrs = p.resultAttributes(); f.ResultAttrs != nil {
-		f.ResultAttrs.NoAlias = false // it promises newly allocated memory, which the oracle has none of
-	}
+	f.ResultAttrs = p.withoutNoAlias(p.resultAttributes())
 	f.Result, _ = p.resultType()
 	p.take(globalToken, "the function's name")
 	p.expect("(")
@@ -43,6 +41,16 @@ func (p *parser) functionDefinition() {
 		p.block()
 	}
 	p.resolve()
+	f.Dropped = p.dropped
+}
+
+// withoutNoAlias is for a result, where noalias promises newly allocated memory. The oracle has none.
+func (p *parser) withoutNoAlias(attrs *Attrs) *Attrs {
+	if attrs != nil && attrs.NoAlias {
+		attrs.NoAlias = false
+		p.drop("noalias on a result")
+	}
+	return attrs
 }
 
 func (p *parser) parameter() {
@@ -208,8 +216,8 @@ func (p *parser) adopt(model Value) *Value {
 
 // emit appends an instruction like model to the block being read.
 func (p *parser) emit(model Value) *Value {
-	isWide := func(v *Value) bool { return v.Type.LaneBits() > 128 }
-	if !model.onlyMoves() && (isWide(&model) || slices.ContainsFunc(model.Args, isWide)) {
+	// Its cases would be no constants; see wideConstant.
+	if model.Op == OpSwitch && model.Args[0].Type.LaneBits() > 128 {
 		refuse(p.body.start, "arithmetic wider than 128 bits", model.Op.String())
 	}
 	v := p.adopt(model)
@@ -246,15 +254,22 @@ func (p *parser) resolve() {
 			}
 		}
 	}
-	tieLifetimes(b.f)
+	if !tieLifetimes(b.f) {
+		p.drop("a lifetime marker")
+	}
 }
 
 // tieLifetimes makes lifetime markers name their allocas directly, as LLVM 22 demands.
 // If one marks anything else, all are dropped: an end without its start would leave the slot dead.
-func tieLifetimes(f *Func) {
+func tieLifetimes(f *Func) (tied bool) {
 	const mostCasts = 8
 	isMarker := func(v *Value) bool { return v.Op == OpLifetimeStart || v.Op == OpLifetimeEnd }
-	tied := true
+	for _, b := range f.Blocks { // a marker of undef or poison does nothing
+		b.Instrs = slices.DeleteFunc(b.Instrs, func(v *Value) bool {
+			return isMarker(v) && (v.Args[0].Op == OpUndef || v.Args[0].Op == OpPoison)
+		})
+	}
+	tied = true
 	for v := range f.Instrs() {
 		if !isMarker(v) {
 			continue
@@ -267,9 +282,10 @@ func tieLifetimes(f *Func) {
 		tied = tied && v.Args[0].Op == OpAlloca
 	}
 	if tied {
-		return
+		return true
 	}
 	for _, b := range f.Blocks {
 		b.Instrs = slices.DeleteFunc(b.Instrs, isMarker)
 	}
+	return false
 }

@@ -8,7 +8,7 @@ import (
 // opcodes gives the operation for each word that begins an instruction, and
 // OpInvalid for those outside the subset. intrinsics does so for the names after "llvm.".
 var opcodes, intrinsics = func() (opcodes, intrinsics map[string]Op) {
-	opcodes = map[string]Op{"tail": OpCall, "musttail": OpCall, "notail": OpCall}
+	opcodes = map[string]Op{"tail": OpCall, "musttail": OpCall, "notail": OpCall, "ptrtoaddr": OpPtrToInt}
 	intrinsics = map[string]Op{"experimental.stepvector": OpStepVector, "memcpy.inline": OpMemCpy, "memset.inline": OpMemSet}
 	for i := range opTable {
 		if op := Op(i); op.isIntrinsic() {
@@ -17,13 +17,16 @@ var opcodes, intrinsics = func() (opcodes, intrinsics map[string]Op) {
 			opcodes[op.String()] = op
 		}
 	}
-	const others = "frem addrspacecast ptrtoaddr va_arg indirectbr callbr invoke resume landingpad " +
+	const others = "frem addrspacecast va_arg indirectbr callbr invoke resume landingpad " +
 		"catchswitch catchpad catchret cleanuppad cleanupret"
 	for word := range strings.FieldsSeq(others) {
 		opcodes[word] = OpInvalid
 	}
 	return opcodes, intrinsics
 }()
+
+// fastMathPoison holds the fast-math flags that only make poison. opt adds them where it can prove them.
+var fastMathPoison = map[string]Flags{"nnan": NoNaNs, "ninf": NoInfs}
 
 var fastMathFlags = []string{"fast", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"}
 
@@ -44,7 +47,7 @@ func (p *parser) instruction() *Value {
 	p.flagsAndPredicate(&v)
 	switch {
 	case op == OpCall:
-		return p.call()
+		return p.call(word.text == "tail" || word.text == "musttail", v.Flags)
 	case op == OpPhi:
 		p.phi(&v)
 	case op == OpAlloca:
@@ -62,6 +65,15 @@ func (p *parser) instruction() *Value {
 func (p *parser) flagsAndPredicate(v *Value) {
 	for p.tok.kind == wordToken {
 		word := p.tok.text
+		if flag := fastMathPoison[word]; flag != 0 {
+			v.Flags |= flag
+			p.next()
+			continue
+		}
+		if word == "nsz" { // without it the sign of a zero is one of those that it allows
+			p.drop(p.next().text)
+			continue
+		}
 		if slices.Contains(fastMathFlags, word) {
 			refuse(p.tok.start, "fast-math flags", word)
 		}

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // namedTuple is a metadata node such as !4. It is read only if an attachment that is kept leads to it.
 type namedTuple struct {
 	start   int
@@ -19,13 +21,17 @@ func (p *parser) attachments(v *Value) {
 			p.skipArguments()
 		}
 		// A function pasted from a report often lacks its metadata, so what cannot be read is dropped.
-		if v != nil && v.Pointer() != nil {
-			p.attemptAt(node.start, func() { p.attachment(v, kind) })
+		kept := false
+		if v != nil {
+			p.attemptAt(node.start, func() { kept = p.attachment(v, kind) })
+		}
+		if !kept && v != nil && !slices.Contains(idleMetadata, kind) {
+			p.drop("!" + kind)
 		}
 	}
 }
 
-func (p *parser) attachment(v *Value, kind string) {
+func (p *parser) attachment(v *Value, kind string) (kept bool) {
 	var a Attrs
 	if v.Attrs != nil {
 		a = *v.Attrs
@@ -33,16 +39,19 @@ func (p *parser) attachment(v *Value, kind string) {
 	switch {
 	case kind == "nontemporal":
 		v.Flags |= NonTemporal & v.Op.allowedFlags()
-		return
+		return true
 	case kind == "invariant.load":
 		v.Flags |= Invariant & v.Op.allowedFlags()
-		return
-	case kind == "tbaa" || kind == "alias.scope" || kind == "noalias":
+		return v.Has(Invariant)
+	case (kind == "tbaa" || kind == "alias.scope" || kind == "noalias") && v.Pointer() != nil:
 		a.Hints = append(a.Hints, Hint{Kind: kind, Node: p.tuple()})
-	case v.Op != OpLoad || !p.loadPromise(&a, kind, v.Type):
-		return
+	case v.Op != OpLoad && (kind != "range" || v.Op.is(accessOp) || !v.Type.IsInt()):
+		return false
+	case !p.loadPromise(&a, kind, v.Type):
+		return false
 	}
 	v.Attrs = &a
+	return true
 }
 
 func (p *parser) loadPromise(a *Attrs, kind string, t Type) (kept bool) {
@@ -55,7 +64,14 @@ func (p *parser) loadPromise(a *Attrs, kind string, t Type) (kept bool) {
 		a.Align = int(p.integers(I64)[0].Lo)
 	case "dereferenceable":
 		a.Dereferenceable = int(min(p.integers(I64)[0].Lo, maxTypeBytes))
+	case "dereferenceable_or_null":
+		a.DereferenceableOrNull = int(min(p.integers(I64)[0].Lo, maxTypeBytes))
+	case "nofpclass":
+		a.NoFPClass = FPClass(p.integers(I32)[0].Lo)
 	case "range":
+		if t.LaneBits() > 128 {
+			return false
+		}
 		bounds := p.integers(t.Lane())
 		a.Ranges = nil
 		for i := 0; i+1 < len(bounds); i += 2 {

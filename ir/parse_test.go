@@ -22,10 +22,11 @@ func TestParseNormalizes(t *testing.T) {
 		{"numbered values", "define i8 @f(i8) { add i8 %0, 1\n br label %3\n ret i8 %2 }", "%v2 = add i8 %v0, 1\n  br label %bb3\n"},
 		{"typed pointers", "%n = type { %n*, fp128*, void (i8, ...)* } %o = type opaque\n" + inFunc("load %n, %n* %p load %o*, %o** %p"),
 			"load { ptr, ptr, ptr }, ptr %p\n  %v2 = load ptr, ptr %p"},
-		{"promises", `define dso_local noundef i8 @f(ptr readonly captures(none) initializes((0, 4)) "a"="b" returned %p) local_unnamed_addr #0 ` +
+		{"promises", `define dso_local noundef i8 @f(ptr readonly captures(none) initializes((0, 4)) "a"="b" nofree %p) local_unnamed_addr #0 ` +
 			`section "s" comdat($c) align 16 personality ptr null !dbg !1 { ret i8 0 } $c = comdat any ` +
 			`attributes #0 = { mustprogress memory(argmem: read) ssp optsize alignstack=8 "no-nans-fp-math"="true" "target-cpu"="z13" }`,
-			`define dso_local noundef i8 @f(ptr %p) optsize alignstack(8) "target-cpu"="z13" {`},
+			`define dso_local noundef i8 @f(ptr readonly captures(none) initializes((0, 4)) %p) ` +
+				`mustprogress optsize alignstack(8) "target-cpu"="z13" memory(argmem: read) {`},
 		{"debug information", inFunc("#dbg_value(i32 %x, !1, !DIExpression(), !2)\n tail call void @llvm.dbg.value(metadata i32 %x, metadata !1), !dbg !2") +
 			`!1 = distinct !DILocalVariable(name: "x", flags: A | B) ^0 = module: (path: "a")`, "{\n  ret void\n}"},
 		{"panic", "declare void @panic(ptr)\ndefine void @f() {\n call void @panic(ptr @f) #1, !dbg !2\n unreachable\n}", "{\n  unreachable\n}"},
@@ -57,12 +58,10 @@ func TestParseSkips(t *testing.T) {
 		`call void asm sideeffect "nop", ""()`:    "inline assembly",
 		"call void @good(i8 1)":                   "call with another signature than the callee's",
 		"call float @llvm.fmuladd.f32(float 0.0)": "unsupported intrinsic",
-		"fadd nnan float 1.0, 1.0":                "fast-math flags",
+		"fadd afn float 1.0, 1.0":                 "fast-math flags",
 		"frem float 1.0, 1.0":                     "unsupported instruction",
 		"load fp128, ptr %p":                      "unsupported type",
 		"load i8, i8 addrspace(256)* null":        "non-zero address space",
-		"add i129 1, 1":                           "arithmetic wider than 128 bits",
-		"store i256 -1, ptr %p":                   "constant wider than 128 bits",
 		"load i8, ptr @tls":                       "unsupported kind of global",
 		"load i8, ptr @fns":                       "function pointer",
 		"load <5000 x i8>, ptr %p":                "type too large",

@@ -103,6 +103,9 @@ func (p *printer) blankLine() { p.wordIf(len(p.buf) > 0, "\n") }
 func (p *printer) nameSymbols(u uses) {
 	var symbols namespace
 	p.funcNames = make(map[*Func]string, len(u.funcs))
+	for _, f := range u.externals {
+		symbols.claim(f.Name) // so that no definition takes its place
+	}
 	for _, f := range u.funcs {
 		p.funcNames[f] = symbols.claim(cmp.Or(f.Name, "f"))
 	}
@@ -157,7 +160,9 @@ func (p *printer) linkage(g *Global) {
 func (p *printer) function(f *Func) {
 	p.text("define ")
 	p.words(f.Linkage)
-	p.callee(f)
+	p.words(f.CallingConv)
+	p.attributes(f.ResultAttrs, f.Result)
+	p.signature(f.Result, p.funcNames[f])
 	var recast []operand
 	for i, param := range f.Params {
 		o := operand{value: param, pointee: param.Attrs.pointee(), attrs: param.Attrs}
@@ -187,13 +192,11 @@ func (p *printer) function(f *Func) {
 	p.text("}\n")
 }
 
-// callee writes what a definition and a call have in common, up to the opening parenthesis.
-func (p *printer) callee(f *Func) {
-	p.words(f.CallingConv)
-	p.attributes(f.ResultAttrs, f.Result)
-	p.typ(f.Result)
+// signature writes a function's result and name, up to the opening parenthesis.
+func (p *printer) signature(result Type, name string) {
+	p.typ(result)
 	p.text(" ")
-	p.symbol(p.funcNames[f])
+	p.symbol(name)
 	p.text("(")
 }
 
@@ -202,9 +205,12 @@ func (p *printer) functionAttributes(attributes []string) {
 		if older, ok := olderAttributes[attribute]; ok && p.release < older.before {
 			attribute = older.spelling
 		}
-		p.text(" ")
-		p.text(attribute)
+		if attribute != "" && !strings.HasPrefix(attribute, "memory(") {
+			p.text(" ")
+			p.text(attribute)
+		}
 	}
+	p.text(EffectsOf(attributes).spellMemory(p.release))
 }
 
 // attributes writes those of a parameter or result of type t, each followed by a space.
@@ -232,6 +238,9 @@ func (p *printer) attributes(a *Attrs, t Type) {
 		p.buf = appendInteger(append(p.buf, ' '), a.Ranges[0].Lo, t.LaneBits())
 		p.buf = appendInteger(append(p.buf, ", "...), a.Ranges[0].Hi, t.LaneBits())
 		p.text(") ")
+	}
+	if a.promisesToOptimizer() {
+		p.optimizerPromises(a)
 	}
 }
 

@@ -2,33 +2,58 @@ package ir
 
 import "slices"
 
-// call repeats the callee's attributes: llc takes the calling convention from the call.
 func (p *printer) call(v *Value) {
+	callee := v.Callee
 	p.operands = p.operands[:0]
 	for i, arg := range v.Args {
-		attrs := v.Callee.Params[i].Attrs
+		attrs := atCall(v.Site().Arg(i), callee.Params[i].Attrs)
 		o := p.pointerTo(arg, attrs.pointee())
 		o.attrs = attrs
 		p.operands = append(p.operands, o)
 	}
-	p.begin(v)
-	p.text("call ")
-	p.callee(v.Callee)
-	p.arguments()
+	p.beginCall(v)
+	p.words(callee.CallingConv)
+	p.attributes(atCall(v.Attrs, callee.ResultAttrs), v.Type)
+	if start := len(p.buf); callee.External {
+		p.signature(v.Type, callee.Name)
+		p.declare(start, len(callee.metadataArgs))
+	} else {
+		p.signature(v.Type, p.funcNames[callee])
+	}
+	p.arguments(v, callee.metadataArgs)
 }
 
-func (p *printer) arguments() {
+func (p *printer) beginCall(v *Value) {
+	p.begin(v)
+	p.wordIf(v.Site().Tail, "tail ")
+	p.text("call ")
+	p.poisonFlags(v)
+}
+
+// arguments writes p.operands, and the rest of a call.
+func (p *printer) arguments(v *Value, metadata []string) {
 	for i, o := range p.operands {
 		p.comma(i)
 		p.operand(o)
 	}
+	for _, text := range metadata {
+		p.text(", metadata " + text)
+	}
 	p.text(")")
+	p.functionAttributes(v.Site().Attributes)
+	if v.Op == OpAssume {
+		p.bundles(v)
+	}
 }
 
 func (p *printer) intrinsic(v *Value) {
+	if scopes := v.Site().Scopes; scopes != nil {
+		p.scopeDeclaration(scopes)
+		return
+	}
 	p.intrinsicOperands(v)
-	p.begin(v)
-	p.text("call ")
+	p.beginCall(v)
+	p.attributes(v.Attrs, v.Type)
 	start := len(p.buf)
 	p.typ(v.Type)
 	p.text(" @llvm.")
@@ -37,8 +62,8 @@ func (p *printer) intrinsic(v *Value) {
 	p.wordIf(v.Has(Inline), ".inline")
 	p.overloads(v)
 	p.text("(")
-	p.declare(start)
-	p.arguments()
+	p.declare(start, 0)
+	p.arguments(v, nil)
 }
 
 var (
@@ -49,8 +74,9 @@ var (
 // intrinsicOperands sets p.operands to what the release expects in a call of v's intrinsic.
 func (p *printer) intrinsicOperands(v *Value) {
 	p.operands = p.operands[:0]
-	for _, arg := range v.Args {
-		p.operands = append(p.operands, operand{value: arg})
+	site := v.Site()
+	for i, arg := range v.Args[:len(v.Args)-site.bundleOperands()] {
+		p.operands = append(p.operands, operand{value: arg, attrs: site.Arg(i)})
 	}
 	switch {
 	case v.Op.IsBulk():
@@ -65,6 +91,7 @@ func (p *printer) intrinsicOperands(v *Value) {
 		}
 		i := v.Op.indexOf(pointerArg)
 		p.operands[i] = p.pointerTo(v.Pointer(), pointee)
+		p.operands[i].attrs = site.Arg(i)
 		if v.Op.has(hadAlignOperand) && p.release < alignAttributeSince {
 			p.operands = slices.Insert(p.operands, i+1, operand{value: ConstInt(I32, int64(max(1, v.Align)))})
 		} else {
@@ -113,8 +140,9 @@ func (p *printer) mangle(t, pointee Type) {
 	}
 }
 
-// declare notes the intrinsic whose result type and name were written from start on.
-func (p *printer) declare(start int) {
+// declare notes the function whose result type and name were written from start on.
+// It takes p.operands, and then that many of metadata.
+func (p *printer) declare(start, metadata int) {
 	head := p.buf[start:]
 	if p.declared[string(head)] {
 		return
@@ -130,6 +158,10 @@ func (p *printer) declare(start int) {
 	for i, o := range p.operands {
 		p.comma(i)
 		p.pointerType(o.value.Type, o.pointee)
+	}
+	for i := range metadata {
+		p.comma(len(p.operands) + i)
+		p.text("metadata")
 	}
 	p.text(")\n")
 	p.buf, p.declarations = p.declarations, p.buf

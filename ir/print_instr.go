@@ -36,6 +36,10 @@ func (p *printer) begin(v *Value) {
 }
 
 func (p *printer) poisonFlags(v *Value) {
+	if v.Has(NoNaNs|NoInfs) && !v.Op.IsCast() { // casts could not have them at first
+		p.wordIf(v.Has(NoNaNs), "nnan ")
+		p.wordIf(v.Has(NoInfs), "ninf ")
+	}
 	flags := v.Flags & v.Op.poisonFlags(p.release)
 	if flags == 0 {
 		return

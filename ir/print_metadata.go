@@ -47,14 +47,17 @@ func (p *printer) attachments(v *Value) {
 		return
 	}
 	if v.Op == OpLoad {
-		p.loadPromises(v.Attrs, v.Type)
+		p.ranges(v.Attrs, v.Type)
+		p.loadPromises(v.Attrs)
+	} else if (v.Op == OpCall || v.Op.isIntrinsic()) && (len(v.Attrs.Ranges) > 1 || p.release < rangeAttributeSince) {
+		p.ranges(v.Attrs, v.Type)
 	}
 	for _, hint := range v.Attrs.Hints {
 		p.attach(hint.Kind, hint.Node)
 	}
 }
 
-func (p *printer) loadPromises(a *Attrs, t Type) {
+func (p *printer) ranges(a *Attrs, t Type) {
 	// Vectors could not have a range at first.
 	if len(a.Ranges) > 0 && (!t.IsVector() || p.release >= 17) {
 		var bounds []byte
@@ -66,6 +69,9 @@ func (p *printer) loadPromises(a *Attrs, t Type) {
 		}
 		p.attach("range", p.metadata.leaf(string(bounds)))
 	}
+}
+
+func (p *printer) loadPromises(a *Attrs) {
 	if a.NonNull {
 		p.attach("nonnull", p.metadata.leaf(""))
 	}
@@ -77,6 +83,12 @@ func (p *printer) loadPromises(a *Attrs, t Type) {
 	}
 	if a.Dereferenceable != 0 {
 		p.attach("dereferenceable", p.metadata.leaf(string(appendInt([]byte("i64 "), a.Dereferenceable))))
+	}
+	if a.DereferenceableOrNull != 0 {
+		p.attach("dereferenceable_or_null", p.metadata.leaf(string(appendInt([]byte("i64 "), a.DereferenceableOrNull))))
+	}
+	if a.NoFPClass != 0 && p.release >= noFPClassMetadataSince {
+		p.attach("nofpclass", p.metadata.leaf(string(appendInt([]byte("i32 "), int(a.NoFPClass)))))
 	}
 }
 

@@ -10,6 +10,16 @@ const (
 	bareLifetimeSince   = 22 // lifetime markers took a size
 	expandPointerSince  = 23 // expandload and compressstore name their pointer's type
 	floatBitsSince      = 23 // f0x, in place of 0xH, 0xR and the bits of a double
+
+	memoryAttributeSince   = 16
+	separateStorageSince   = 16
+	noFPClassSince         = 17
+	writableSince          = 18 // and dead_on_unwind
+	initializesSince       = 19
+	capturesSince          = 21
+	deadOnReturnSince      = 21
+	noFPClassMetadataSince = 22
+	sizedDeadOnReturnSince = 23
 )
 
 // defaultRelease is the one whose spelling most of the later releases read as well.
@@ -20,6 +30,7 @@ var olderAttributes = map[string]struct {
 	before   int
 	spelling string
 }{
+	"nocallback":                            {15, ""},
 	"uwtable(sync)":                         {15, "uwtable"},
 	"uwtable(async)":                        {15, "uwtable"},
 	`"frame-pointer"="reserved"`:            {19, `"frame-pointer"="none"`},
@@ -41,6 +52,8 @@ func (f *Func) MinRelease() int {
 
 func (v *Value) since() int {
 	switch {
+	case v.Op == OpCall && v.Callee.isIntrinsic(): // its name and types are as they were read
+		return opaquePointersSince
 	case v.Op == OpAtomicRMW && v.Type.IsVector():
 		return max(19, v.RMW.Since())
 	case v.Op == OpAtomicRMW && v.Type.IsPtr():

@@ -23,11 +23,12 @@ type Value struct {
 	Targets     []*Block // OpBr, OpSwitch, OpPhi
 	Global      *Global  // OpGlobal
 	Callee      *Func    // OpCall
-	Attrs       *Attrs   // OpParam and memory instructions; nil if there are none
+	Attrs       *Attrs   // OpParam, memory instructions and calls; nil if there are none
 }
 
-// Attrs are the attributes of a parameter or result, or the metadata of a memory instruction.
-// A promise that is not listed here is dropped on reading, which only makes a program more defined.
+// Attrs are the attributes of a parameter, argument or result, or the metadata of a memory instruction.
+// On a call or an intrinsic they are those of its result. A promise that is not listed here is dropped
+// on reading, which only makes a program more defined; see Func.Dropped.
 type Attrs struct {
 	NoUndef, NonNull, NoAlias bool
 	Align, Dereferenceable    int
@@ -37,8 +38,15 @@ type Attrs struct {
 	ZeroExt, SignExt, InReg bool
 	ByVal, StructRet        Type
 
-	// Hints carry alias information, such as !tbaa, to llc. The oracle does not interpret them.
+	// Hints carry alias information, such as !tbaa, to LLVM.
 	Hints []Hint
+
+	// Only an optimizer needs the rest.
+	DereferenceableOrNull int
+	NoFPClass             FPClass // the value is poison in any of them
+	Returned              bool    // the function's result is this parameter
+	Use                   Use
+	Call                  *CallSite
 }
 
 // Range is the integers from Lo up to but excluding Hi. It may wrap around.

@@ -95,6 +95,9 @@ func (c *verifier) signature() *fault {
 		if cause := attrsFault(param.Attrs, param.Type); cause != "" {
 			return &fault{f, param, cause}
 		}
+		if param.Attrs != nil && param.Attrs.Returned && param.Type != f.Result {
+			return &fault{f, param, "a returned parameter must have the type of the result"}
+		}
 		if param.Attrs != nil && param.Attrs.StructRet != Void && (f.Result != Void || slices.Index(f.Params, param) > 1) {
 			return &fault{f, param, "sret belongs on the first or second parameter of a void function"}
 		}
@@ -247,10 +250,13 @@ func attrsFault(a *Attrs, t Type) string {
 		return ""
 	case !isAlignment(a.Align):
 		return badAlignment
-	case !t.IsPtr() && (a.NonNull || a.NoAlias || a.Align != 0 || a.Dereferenceable != 0 || a.pointee() != Void):
+	case !t.IsPtr() && (a.NonNull || a.NoAlias || a.Align != 0 || a.Dereferenceable != 0 || a.pointee() != Void),
+		!t.IsPtr() && (a.DereferenceableOrNull != 0 || !a.Use.IsZero()):
 		return fmt.Sprintf("%s has an attribute that only pointers can have", t)
 	case !t.IsInt() && (a.ZeroExt || a.SignExt || len(a.Ranges) > 0):
 		return fmt.Sprintf("%s has an attribute that only integers can have", t)
+	case a.NoFPClass != 0 && !t.IsFloat() && !t.IsAggregate():
+		return fmt.Sprintf("%s has an attribute that only floats can have", t)
 	case a.ZeroExt && a.SignExt, a.ByVal != Void && a.StructRet != Void:
 		return "two attributes exclude each other"
 	case slices.ContainsFunc(a.Ranges, func(r Range) bool { return r.Lo == r.Hi }):

@@ -8,10 +8,10 @@ import (
 // instructionFault checks v by itself, given that its operands exist.
 func instructionFault(f *Func, v *Value) string {
 	least, most := v.Op.operandCounts()
-	switch {
-	case len(v.Args) < least || len(v.Args) > most:
+	switch count := len(v.Args) - v.Site().bundleOperands(); {
+	case count < least || count > most:
 		return fmt.Sprintf("%d is the wrong number of operands", len(v.Args))
-	case v.Flags&^v.Op.allowedFlags() != 0:
+	case v.Flags&^(v.Op.allowedFlags()|v.fastMathFlags()) != 0:
 		return "it has a flag that this operation cannot have"
 	case !isAlignment(v.Align) || !isAlignment(v.SourceAlign):
 		return badAlignment
@@ -25,8 +25,19 @@ func instructionFault(f *Func, v *Value) string {
 		return accessFault(v)
 	case v.Ordering != NotAtomic:
 		return "this operation cannot be atomic"
+	case v.Attrs != nil:
+		return callSiteFault(v)
 	}
 	return ""
+}
+
+// fastMathFlags returns those that v can carry.
+func (v *Value) fastMathFlags() Flags {
+	passesFloat := v.Type.IsFloat() && (v.Op == OpSelect || v.Op == OpPhi || v.Op == OpCall || v.Op.isIntrinsic())
+	if v.Op.IsFloat() || v.Op.has(toFloat) || passesFloat {
+		return NoNaNs | NoInfs
+	}
+	return 0
 }
 
 func typeMismatch(v *Value) string {

@@ -181,7 +181,7 @@ func attrsCost(a *ir.Attrs) int {
 	if a == nil {
 		return 0
 	}
-	return 4
+	return 4 + optimizerPromises(a)
 }
 
 func inputCost(in ir.Input) int {

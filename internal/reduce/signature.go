@@ -26,6 +26,7 @@ func signatures(s *survey) []edit {
 		for _, p := range f.Params {
 			edits = append(edits, at(site{p, f}, dropParam), at(site{p, f}, func(_ *draft, p site) { p.Attrs = nil }))
 		}
+		edits = append(edits, promises(f)...)
 		edits = append(edits, inFunc(f, func(f *ir.Func) { f.Linkage, f.CallingConv, f.ResultAttrs = "", "", nil }))
 		for _, attribute := range f.Attributes {
 			if attribute == "nounwind" {
@@ -49,6 +50,9 @@ func inFunc(f *ir.Func, change func(*ir.Func)) edit {
 
 func returnNothing(d *draft) {
 	d.Func.Result, d.Func.ResultAttrs = ir.Void, nil
+	for _, p := range d.Func.Params {
+		changeAttrs(p, func(a *ir.Attrs) { a.Returned = false })
+	}
 	for v := range d.Func.Instrs() {
 		if v.Op == ir.OpRet {
 			v.Args = nil
@@ -65,6 +69,9 @@ func dropParam(d *draft, p site) {
 	for _, call := range d.instrs() {
 		if call.Callee == p.f {
 			call.Args = slices.Delete(call.Args, i, i+1)
+			if len(call.Site().Args) > 0 {
+				changeSite(call.Value, func(c *ir.CallSite) { c.Args = slices.Delete(c.Args, i, i+1) })
+			}
 		}
 	}
 	if p.f == d.Func {
