@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/memfuzz/memfuzz/internal/aliashint"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
@@ -46,7 +47,7 @@ func hintsMayBeFalse(trace []oracle.Access) bool {
 	for _, a := range hinted {
 		open = slices.DeleteFunc(open, func(b oracle.Access) bool { return b.Address+uint64(b.Size) <= a.Address })
 		for _, b := range open {
-			if (a.Write || b.Write) && (mayBeSeparated(a.Instr, b.Instr) || mayBeSeparated(b.Instr, a.Instr)) {
+			if (a.Write || b.Write) && mayBeSeparated(a.Instr, b.Instr) {
 				return true
 			}
 		}
@@ -57,25 +58,8 @@ func hintsMayBeFalse(trace []oracle.Access) bool {
 	return false
 }
 
-// mayBeSeparated errs towards true: any two different type tags count, unless one is C's char.
+// mayBeSeparated errs towards true for a type tag that cannot be read.
 func mayBeSeparated(a, b *ir.Value) bool {
-	if x, y := hint(a, "tbaa"), hint(b, "tbaa"); x != nil && y != nil && x != y && !isCharTag(x) && !isCharTag(y) {
-		return true
-	}
-	scopes, excluded := hint(a, "alias.scope"), hint(b, "noalias")
-	return scopes != nil && excluded != nil &&
-		slices.ContainsFunc(scopes.Fields, func(scope *ir.Metadata) bool { return slices.Contains(excluded.Fields, scope) })
-}
-
-func hint(v *ir.Value, kind string) *ir.Metadata {
-	for _, h := range v.Attrs.Hints {
-		if h.Kind == kind {
-			return h.Node
-		}
-	}
-	return nil
-}
-
-func isCharTag(tag *ir.Metadata) bool {
-	return len(tag.Fields) > 0 && len(tag.Fields[0].Fields) > 0 && tag.Fields[0].Fields[0].Text == `!"omnipotent char"`
+	return aliashint.TypesDiffer(a, b) || len(aliashint.SeparatingScopes(a, b)) > 0 ||
+		a != b && aliashint.HasUnknownTag(a) && aliashint.HasUnknownTag(b) && !slices.Equal(a.Attrs.Hints, b.Attrs.Hints)
 }

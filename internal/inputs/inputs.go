@@ -42,7 +42,8 @@ func Find(c ir.Case, t target.Target, seed uint64, n int) ([]ir.Input, error) {
 	if room := n - len(inputs); room > 0 {
 		s.explore(room)
 		s.plantSpecialFloats(room / 4)
-		inputs = slices.Concat(inputs, s.best(room-len(s.special)), s.special)
+		long := s.lengthenLoops(room / 8)
+		inputs = slices.Concat(inputs, s.best(room-len(s.special)-len(long)), s.special, long)
 	}
 	if len(inputs) == 0 {
 		return nil, cmp.Or(s.obstacle, &oracle.Undecided{Reason: "has no input"})
@@ -66,6 +67,8 @@ type search struct {
 	special []ir.Input
 	planted map[floatSite]bool
 	places  map[ir.Type][]place // shared by the records
+	// hasCounter says that some input has decided how often a loop goes round.
+	hasCounter bool
 	// obstacle is why the first draft that could not be repaired proves nothing.
 	obstacle    *oracle.Undecided
 	work, draws int
@@ -135,6 +138,7 @@ func (s *search) consider(d *draft, style style) {
 	trimmed := s.trim(r, style.atGuard)
 	if hash := trimmed.hash(); !s.known[hash] {
 		s.known[hash] = true
+		s.hasCounter = s.hasCounter || len(r.counters()) > 0
 		s.found = append(s.found, candidate{r.draft, trimmed.Input, s.cover(r), r.floatSites()})
 	}
 }

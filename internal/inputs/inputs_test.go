@@ -118,7 +118,8 @@ func TestObjectsEndAtTheGuardPageOrHaveMargins(t *testing.T) {
 }
 
 func TestAliasPromisesAreKept(t *testing.T) {
-	const nodes = `!0 = !{!1, !1, i64 0} !1 = !{!"int"} !2 = !{!3, !3, i64 0} !3 = !{!"float"} !4 = !{!5} !5 = distinct !{!5}`
+	const nodes = `!0 = !{!1, !1, i64 0} !1 = !{!"int", !6} !2 = !{!3, !3, i64 0} !3 = !{!"float", !6}
+		!4 = !{!5} !5 = distinct !{!5, !7} !6 = !{!"root"} !7 = distinct !{!7}`
 	tests := []struct {
 		attribute, first, second string
 		overlaps                 bool

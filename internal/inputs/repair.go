@@ -171,7 +171,7 @@ func (s *search) repairAccess(r *record, e *event, a oracle.Access) bool {
 	case address%uint64(align) != 0:
 		return s.solve(r, pointer, lane, ir.U128(address&^uint64(align-1)))
 	case bytes == nil:
-		return s.grow(d, a.Address, a.Size) || s.deactivate(r, e)
+		return s.grow(d, a.Address, a.Size) || s.deactivate(r, e) || s.aim(r, pointer, lane)
 	case a.Address%uint64(align) != 0 && (v.Op == ir.OpStridedLoad || v.Op == ir.OpStridedStore):
 		return s.solve(r, e.args[len(e.args)-3], 0, signed((s.rng.IntN(9)-3)*align)) // the stride
 	case len(bytes) == 0 || s.layout.Bits(v.AccessType())%8 == 0 && !v.AccessType().IsAggregate():
@@ -239,6 +239,13 @@ func (s *search) anchor(r *record, pointer *event, lane int) bool {
 		}
 	}
 	return changed
+}
+
+// aim moves a pointer that the input supplies out of its object, so that an offset
+// too large for any object leads back in. Only a getelementptr without inbounds survives that.
+func (s *search) aim(r *record, pointer *event, lane int) bool {
+	root, _ := pointer.derivation()
+	return root.isFree && root.v.Op != ir.OpAlloca && s.solve(r, pointer, lane, root.lane(lane))
 }
 
 // derivation returns the pointer that e is derived from, and the free indices that were added to it.
