@@ -18,7 +18,7 @@ func (m *machine) load(s *step) {
 		return
 	}
 	m.audit(s, pointer.Bits.Lo, 1)
-	if s.dst.bits%8 != 0 && m.strict && m.layout.Bits(s.dst.typ)%8 != 0 {
+	if s.dst.bits%8 != 0 && m.strict && m.trial == nil && m.layout.Bits(s.dst.typ)%8 != 0 {
 		m.checkOddLoad(s, sp, m.layout.Bits(s.dst.typ))
 	}
 	m.readValue(sp, s.dst, m.reg(s.dst))
@@ -26,6 +26,7 @@ func (m *machine) load(s *step) {
 
 // checkOddLoad applies the rule that a type which is not whole bytes is loaded only from a store
 // of that type. Bytes of the input count as such a store if their spare bits are zero, as llc leaves them.
+// An optimizer is not held to the rule: it may store a <4 x i1> as an i4.
 func (m *machine) checkOddLoad(s *step, sp span, bits int) {
 	load := m.trace[len(m.trace)-1]
 	matches := true

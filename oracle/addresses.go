@@ -130,6 +130,13 @@ func (p *placedAddresses) follow(s *step, accesses []Access) {
 			p.words[s.dst.at+i] = p.computed(s, i)
 		}
 	}
+	for i := range accesses {
+		if a := &accesses[i]; a.Write && !a.stack {
+			for range p.within(a) {
+				p.m.publishesSlot = true
+			}
+		}
+	}
 	switch s.op {
 	case ir.OpAlloca:
 		p.markSlot(s.dst)
@@ -137,7 +144,7 @@ func (p *placedAddresses) follow(s *step, accesses []Access) {
 		p.noteLifetime(s.args[0])
 	case ir.OpCmpXchg:
 		p.stopIf(!p.equalityIsFixed(p.operand(s.dst, 0), p.operand(s.args[1], 0)))
-	case opKeep, opKeepResult:
+	case opKeep, opKeepResult, opKeepAtCall:
 		attrs := p.m.promisesOf(s)
 		isChecked := len(attrs.Ranges) > 0 || attrs.Align > 1 || attrs.NonNull || attrs.Dereferenceable > 0
 		p.stopIf(isChecked && slices.Contains(p.of(s.dst), mixed))

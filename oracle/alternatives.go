@@ -145,6 +145,9 @@ func (run *Run) rerun(script []int, second *intruder) (other *Run, defined bool)
 	m := newMachine(run.program, run.Input)
 	defer m.release()
 	m.choices.script, m.choices.blursFloats, m.notesPointers = script, run.blursFloats, true
+	if run.racing != nil {
+		m.veil = &veil{racing: run.racing}
+	}
 	if second != nil {
 		m.intruder = new(*second)
 	}
@@ -152,5 +155,6 @@ func (run *Run) rerun(script []int, second *intruder) (other *Run, defined bool)
 	other = new(*run)
 	other.Outcome, other.options, other.script = m.outcome(), m.choices.options, slices.Clone(script)
 	other.written, other.pointers = bytesOf(m.trace, isWrite), slices.Clone(m.pointers)
+	other.writable = m.writable
 	return other, m.stopped == nil
 }

@@ -73,3 +73,33 @@ func (s byteSet) firstOutside(a *Access) (address uint64, found bool) {
 	}
 	return s[i].to, s[i].to < a.end()
 }
+
+// missing returns the bytes of a that are not in the set.
+func (s byteSet) missing(a *Access) (gaps byteSet) {
+	from := a.Address
+	for _, r := range s[s.search(from):] {
+		if r.from >= a.end() {
+			break
+		}
+		if r.from > from {
+			gaps = append(gaps, byteRange{from, r.from})
+		}
+		from = max(from, r.to)
+	}
+	if from < a.end() {
+		gaps = append(gaps, byteRange{from, a.end()})
+	}
+	return gaps
+}
+
+// within returns the bytes that are in both sets.
+func (s byteSet) within(other byteSet) (both byteSet) {
+	for _, a := range s {
+		for _, b := range other {
+			if from, to := max(a.from, b.from), min(a.to, b.to); from < to {
+				both = append(both, byteRange{from, to})
+			}
+		}
+	}
+	return both
+}

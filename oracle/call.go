@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/memfuzz/memfuzz/ir"
 )
@@ -65,7 +66,12 @@ func passResult[T Word | mark](words, saved []T, call *step, callee *routine, re
 // returnsThroughX87 reports whether the code runs on a real 32-bit x86. The language reference
 // admits that a float which is returned there may be converted to x86_fp80 and back.
 func (m *machine) returnsThroughX87() bool {
-	return !m.target.IsBuiltIn() && m.target.Arch == "i386" && m.against == nil
+	return !m.target.IsBuiltIn() && m.target.Arch == "i386" && m.against == nil && !m.feedsOptimizer
+}
+
+// hasMachineFloats reports whether an original's floats may follow a real machine and not the language.
+func (p *Program) hasMachineFloats() bool {
+	return !p.target.IsBuiltIn() && (p.target.Arch == "i386" || strings.HasPrefix(p.target.Arch, "mips"))
 }
 
 // maybeQuiet lets each signalling NaN of a result become quiet.

@@ -3,9 +3,11 @@ package oracle
 import "slices"
 
 // doubt records that something was neither found wrong nor shown to be right.
-func (run *Run) doubt(reason string) {
-	if !slices.Contains(run.program.doubts, reason) {
-		run.program.doubts = append(run.program.doubts, reason)
+func (run *Run) doubt(reason string) { run.program.doubt(reason) }
+
+func (p *Program) doubt(reason string) {
+	if !slices.Contains(p.doubts, reason) {
+		p.doubts = append(p.doubts, reason)
 	}
 }
 

@@ -168,7 +168,7 @@ func (m *machine) minMaxNum(op ir.Op, f format, a, b Word) Word {
 
 // hasLegacyNaNs reports whether the code runs on a real MIPS, whose quiet bit means the opposite.
 func (m *machine) hasLegacyNaNs() bool {
-	return !m.target.IsBuiltIn() && strings.HasPrefix(m.target.Arch, "mips")
+	return !m.target.IsBuiltIn() && strings.HasPrefix(m.target.Arch, "mips") && !m.involvesOptimizer()
 }
 
 // someNaN is a computed NaN: of either sign, with no payload or that of a NaN operand, quieted or not.

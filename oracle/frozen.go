@@ -120,7 +120,7 @@ func (f *frozenValues) follow(s *step, accesses []Access) {
 // usesUndef reports whether a step may blend undef that is not frozen into a word that is marked.
 func (f *frozenValues) usesUndef(s *step, accesses []Access) bool {
 	switch s.op {
-	case opMove, opKeep, opKeepResult, ir.OpFreeze, ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector:
+	case opMove, opKeep, opKeepResult, opKeepAtCall, ir.OpFreeze, ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector:
 		return false
 	case ir.OpAtomicRMW:
 		return true
@@ -129,7 +129,7 @@ func (f *frozenValues) usesUndef(s *step, accesses []Access) bool {
 			return false
 		}
 	}
-	if s.op.IsPure() {
+	if s.operation().IsPure() {
 		return slices.ContainsFunc(s.args, f.holdsUndef)
 	}
 	return s.op.IsLoad() && len(f.bytes) > 0 && slices.ContainsFunc(accesses, f.readsUndef)

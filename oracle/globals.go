@@ -120,7 +120,7 @@ func (t *globalTable) initialize(l *lowering, i int) {
 // forgetLinkedAddresses makes undef what is left of the initializers that hold addresses, since a
 // real linker fills in others. A write there that the original does not make is still an invented one.
 func (m *machine) forgetLinkedAddresses() {
-	if m.target.IsBuiltIn() || m.against != nil {
+	if m.target.IsBuiltIn() && !m.feedsOptimizer || m.against != nil {
 		return
 	}
 	for i, g := range m.globals.list[:m.globals.variables] {

@@ -21,9 +21,19 @@ const (
 	OptimizerOutput
 )
 
+// expandsAtomics reports whether an atomic access may have become a loop on a wider word.
+func (how Rules) expandsAtomics() bool { return how == ExpandedAtomics || how == CompilerOutput }
+
 // Judge runs a transformed program on the defined inputs. It returns the gravest failure, or nil
 // if the program refines the original on all of them.
 func (r *Reference) Judge(after *Program, how Rules) *Failure {
+	if how == OptimizerOutput {
+		return r.judgeOptimized(after)
+	}
+	if after.needsOptimizer {
+		r.program.doubt("the transformed program calls the library, or has arithmetic that only an optimizer's may")
+		return nil
+	}
 	if after.isIR() && len(r.program.globals.list) > 0 {
 		// The pass may have dropped or reordered the uses that decide where the globals lie.
 		if relowered, err := lowerIR(after.source, r.program.source, after.target); err == nil {
@@ -117,6 +127,8 @@ func (run *Run) finish(m *machine) *Failure {
 	return run.blame(failure, m.outcome())
 }
 
+const nowUndefined = "the program is now undefined: "
+
 // stopFailure returns the failure of a transformed program that did not return. A limit of
 // the oracle's own is none, but a doubt.
 func (m *machine) stopFailure(want *Run) *Failure {
@@ -134,7 +146,7 @@ func (m *machine) stopFailure(want *Run) *Failure {
 	if m.stopped.Access != nil {
 		what += ", " + want.Outcome.Describe(*m.stopped.Access)
 	}
-	return &Failure{Rule: Fault, Detail: "the program is now undefined: " + what}
+	return &Failure{Rule: Fault, Detail: nowUndefined + what}
 }
 
 // compareValues checks that got's result and memory refine want's. Code generation deletes

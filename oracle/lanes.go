@@ -47,9 +47,13 @@ func (m *machine) pickWord(s *step, i int32) Word {
 			return m.words[s.args[0].at+at]
 		}
 	case ir.OpShuffleVector:
-		if index := m.words[s.args[2].at+i]; index.isKnown() {
+		index := m.words[s.args[2].at+i]
+		if index.isKnown() {
 			at, n := int32(index.Bits.Lo), s.args[0].n
 			return m.words[s.args[at/n].at+at%n]
+		}
+		if m.trial != nil && !index.hasPoison() { // LLVM 16 and older, where such a lane is undef
+			return undefWord(int(s.dst.bits))
 		}
 	case ir.OpPtrMask:
 		pointer := m.words[s.args[0].at+i]

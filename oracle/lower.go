@@ -219,6 +219,8 @@ func (l *lowering) checkWidths(s *step) {
 		}
 	case !wide:
 	case s.op == ir.OpBitcast, s.op == ir.OpFreeze, s.op == ir.OpSelect && s.args[0].n == 1:
+	case l.isIR() && slices.Contains(wideOps, s.op):
+		s.op, l.needsOptimizer = opWide, true
 	case s.op.IsPure(), s.op == opAnyExtend, s.op == ir.OpAtomicRMW, s.op == ir.OpCmpXchg:
 		l.unsupported("arithmetic wider than 128 bits")
 	}

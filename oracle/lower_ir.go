@@ -20,9 +20,10 @@ func lowerIR(f, original *ir.Func, t target.Target) (*Program, error) {
 		_, used = original.Uses()
 	}
 	l.globals.addAll(l, original, used)
-	for _, fn := range funcs {
-		body := irBody{lowering: l, funcs: funcs, regs: l.scratch.regs.Take(fn.NumValues())}
-		body.lower(fn)
+	for i := 0; i < len(funcs); i++ { // each call of an external function adds its stand-in
+		body := irBody{lowering: l, funcs: funcs, regs: l.scratch.regs.Take(funcs[i].NumValues())}
+		body.lower(funcs[i])
+		funcs = body.funcs
 	}
 	l.followsNoAlias = l.mayBreakNoAlias()
 	return l.finish()
@@ -42,6 +43,7 @@ type irBody struct {
 func (b *irBody) lower(fn *ir.Func) {
 	r := routine{entry: b.newLabel(), fn: fn, first: int32(len(b.words)), params: b.scratch.regs.Take(len(fn.Params))}
 	b.place(r.entry)
+	b.hasContracts = b.hasContracts || hasContracts(fn)
 	for i, p := range fn.Params {
 		r.params[i] = b.value(p)
 		b.instr = p
@@ -54,6 +56,7 @@ func (b *irBody) lower(fn *ir.Func) {
 		for _, v := range block.Instrs {
 			if b.instr = v; b.err == nil {
 				b.instruction(block, v)
+				b.promises(v)
 			}
 		}
 	}
@@ -122,23 +125,40 @@ func (b *irBody) instruction(block *ir.Block, v *ir.Value) {
 	case ir.OpAlloca:
 		b.plain(dst, v).imm = int64(b.layout.Stride(v.Elem))
 	case ir.OpCall:
+		if !slices.Contains(b.funcs, v.Callee) {
+			b.funcs, b.needsOptimizer = append(b.funcs, v.Callee), true
+		}
 		b.plain(dst, v).imm = int64(slices.Index(b.funcs, v.Callee))
 	default:
 		b.plain(dst, v)
 	}
 }
 
+// promises follows the steps of an instruction with those that hold its result to what it promises.
+func (b *irBody) promises(v *ir.Value) {
+	if v.Has(ir.NoNaNs | ir.NoInfs) {
+		b.needsOptimizer = true
+		b.checkFastMath(v)
+	}
+	if v.Attrs != nil {
+		b.hasMetadata = true
+		b.hasHints = b.hasHints || len(v.Attrs.Hints) > 0
+		b.hasContracts = b.hasContracts || siteHasContracts(v)
+		b.keepResultPromises(v)
+	}
+}
+
 // plain emits v as the step of the same name.
 func (b *irBody) plain(dst reg, v *ir.Value) *step {
 	args := make([]reg, 0, 5)
-	for _, arg := range v.Args {
-		args = append(args, b.value(arg))
+	for i := range v.Args {
+		args = append(args, b.argument(v, i))
 	}
 	return b.like(v, b.emit(v.Op, dst, args...))
 }
 
 func (b *irBody) like(v *ir.Value, s *step) *step {
-	s.pred, s.rmw, s.ordering, s.failure, s.flags = v.Pred, v.RMW, v.Ordering, v.Failure, v.Flags
+	s.pred, s.rmw, s.ordering, s.failure, s.flags = v.Pred, v.RMW, v.Ordering, v.Failure, v.Flags&^(ir.NoNaNs|ir.NoInfs)
 	if !v.Op.IsPure() {
 		s.align = int32(b.layout.AccessAlign(v))
 	}

@@ -118,7 +118,7 @@ func (m *machine) reach(s *step, pointer Word, size, align int, read, write bool
 		return span{}, false
 	}
 	address, i := pointer.Bits.Lo, m.origin(pointer)
-	if i < 0 && m.rules != SameAtomics {
+	if i < 0 && m.rules.expandsAtomics() {
 		i = m.objectAt(address + uint64(size) - 1) // a word may start before a narrow object
 	}
 	var problem string
@@ -129,6 +129,7 @@ func (m *machine) reach(s *step, pointer Word, size, align int, read, write bool
 		problem = "a misaligned access"
 	case m.strict && m.exceedsSlotAlign(i, align):
 		problem = "an access that is more aligned than its stack slot or global"
+	case m.trial != nil && !write && !m.objects[i].returned: // a speculated load may find a slot dead
 	case m.strict && (m.objects[i].dead || m.objects[i].returned):
 		problem = "an access to a dead stack slot"
 	case write && m.objects[i].constant:
@@ -145,7 +146,11 @@ func (m *machine) reach(s *step, pointer Word, size, align int, read, write bool
 	o := &m.objects[i]
 	access.stack, access.unshared = o.stack, o.unshared || o.constant || s.flags&ir.Invariant != 0
 	region := &m.regions[o.region]
-	return span{region, int(int64(address - region.Address)), size}, true
+	sp := span{region, int(int64(address - region.Address)), size}
+	if m.veil != nil && !write {
+		return m.veil.cover(m, sp), true
+	}
+	return sp, true
 }
 
 // exceedsSlotAlign reports whether an object has an alignment only by the luck of its place here:
@@ -155,7 +160,7 @@ func (m *machine) exceedsSlotAlign(object, align int) bool {
 		return false
 	}
 	o := &m.objects[object]
-	return (o.stack || !m.target.IsBuiltIn()) && align > o.align
+	return (o.stack || !m.target.IsBuiltIn() || m.involvesOptimizer()) && align > o.align
 }
 
 func (m *machine) inBounds(s *step, o *object, address uint64, size int, write bool) bool {
@@ -164,7 +169,7 @@ func (m *machine) inBounds(s *step, o *object, address uint64, size int, write b
 		// Code generation knows where the slots lie, and may reach two with one access.
 		from, to = m.regions[o.region].Address, m.stackTop
 	}
-	if m.rules != SameAtomics && (!write || s.ordering != ir.NotAtomic) {
+	if m.rules.expandsAtomics() && (!write || s.ordering != ir.NotAtomic) {
 		// A read or an atomic update may take in the rest of an aligned block, which cannot trap.
 		block := uint64(8)
 		if m.rules == CompilerOutput && s.claim != nil {

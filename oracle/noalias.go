@@ -47,7 +47,7 @@ func (p *Program) mayBreakNoAlias() bool {
 	for i := 0; promises && i < len(p.steps); i++ {
 		s := &p.steps[i]
 		yieldsPointers := s.dst.typ.IsPtr() || s.dst.typ.IsAggregate()
-		if s.op == ir.OpCall || yieldsPointers && s.op != ir.OpGEP && s.op != ir.OpAlloca && s.op != opKeep {
+		if s.op == ir.OpCall || yieldsPointers && s.op != ir.OpGEP && s.op != ir.OpAlloca && s.op != opKeep && s.op != opKeepAtCall {
 			return true
 		}
 	}
@@ -83,7 +83,7 @@ func (n *noAliasScopes) access(a *Access, pointer mark) {
 func (n *noAliasScopes) accessIn(scope *noAliasScope, a *Access, pointer mark) {
 	isBased, isOther := pointer == scope.mark || pointer == mixed, pointer != scope.mark
 	if isBased && scope.others.conflictsWith(a) || isOther && scope.based.conflictsWith(a) {
-		n.m.undefined("the bytes behind a noalias pointer are also reached another way")
+		n.m.breakPromise("the bytes behind a noalias pointer are also reached another way")
 	}
 	if isBased {
 		scope.based.add(a)

@@ -24,6 +24,10 @@ type Program struct {
 	aggregates        []aggregate
 	// These say which followers an original needs.
 	hasFreeze, followsNoAlias, followsAddresses bool
+	// These say which of them check promises, in an optimizer's output too. hasMetadata is set for any Attrs.
+	hasContracts, hasHints, hasMetadata bool
+	// needsOptimizer says that no backend is given such a program; feedsOptimizer, that it is an optimizer's original.
+	needsOptimizer, feedsOptimizer bool
 	// pinned gives frozen words their values.
 	pinned map[frozenWord]ir.Uint128
 	// source is set when the program is IR, whose rules for poison, pointers and alignment are the strict ones.
@@ -129,6 +133,9 @@ const (
 	opKeepResult                    // a: the same for the function's ResultAttrs
 	opPad                           // pointer: makes imm bytes there undef
 	opTouch                         // pointer: reads imm bytes there, and ignores them
+	opKeepAtCall                    // a: as opKeep, for argument number imm of instr, or for its result if imm is -1
+	opFastMath                      // floats...: makes poison the lanes of dst in which one breaks instr's nnan or ninf
+	opWide                          // as instr, on integers of several words
 )
 
 // Run runs the program on one input. The error is an *Undecided if the run is undefined or too long.

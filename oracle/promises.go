@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/memfuzz/memfuzz/internal/aliashint"
 	"github.com/memfuzz/memfuzz/ir"
 )
 
@@ -21,6 +22,9 @@ func (m *machine) enter(r *routine) {
 			m.copyArgument(pointer, p.Attrs)
 			m.followCopy(r.params[i])
 		}
+		if p.Attrs != nil {
+			m.noteWritable(*pointer, p.Attrs)
+		}
 		if isNoAlias(p) {
 			m.checkNoAlias(r, i)
 		}
@@ -30,6 +34,19 @@ func (m *machine) enter(r *routine) {
 		if m.stopped == nil {
 			f.enter(r)
 		}
+	}
+}
+
+func (m *machine) noteWritable(pointer Word, attrs *ir.Attrs) {
+	size := 0
+	if attrs.Use.Writable {
+		size = max(attrs.Dereferenceable, attrs.DereferenceableOrNull)
+	}
+	if attrs.StructRet != ir.Void {
+		size = max(size, m.layout.StoreSize(attrs.StructRet))
+	}
+	if size > 0 && pointer.isKnown() {
+		m.writable = m.writable.with(pointer.Bits.Lo, pointer.Bits.Lo+uint64(size))
 	}
 }
 
@@ -69,7 +86,7 @@ func (m *machine) checkNoAlias(r *routine, param int) {
 		m.objects[object].unshared = true
 		m.unshared = append(m.unshared, object)
 	}
-	if m.depth > 0 {
+	if m.depth > 0 || m.trial != nil {
 		return
 	}
 	for i, other := range r.params {
@@ -80,24 +97,37 @@ func (m *machine) checkNoAlias(r *routine, param int) {
 	}
 }
 
-// promisesOf returns those that an opKeep or an opKeepResult checks.
+// promisesOf returns those that an opKeep, an opKeepResult or an opKeepAtCall checks.
 func (m *machine) promisesOf(s *step) *ir.Attrs {
-	if s.op == opKeepResult {
+	switch {
+	case s.op == opKeepResult:
 		return m.routine.fn.ResultAttrs
+	case s.op == opKeepAtCall && s.imm >= 0:
+		return s.instr.Site().Arg(int(s.imm))
 	}
 	return s.instr.Attrs
 }
 
-// keepPromises passes a parameter, result or loaded value on, as poison if it breaks a promise.
+// lastReleaseWithUndefinedLoads is the last LLVM that may take a load which breaks its metadata as undefined.
+const lastReleaseWithUndefinedLoads = 16
+
+// keepPromises passes a parameter, argument, result or loaded value on, as poison if it breaks a promise.
 func (m *machine) keepPromises(s *step, attrs *ir.Attrs) {
 	words := m.reg(s.dst)
 	copy(words, m.reg(s.args[0]))
+	if m.ignoresPromises() && (m.trial != nil || s.op == opKeepAtCall) {
+		return
+	}
 	for i, w := range words {
-		if !m.keeps(w, s.dst, attrs) {
-			words[i] = poisonWord(int(s.dst.bits))
+		if lane := m.laneOf(s.dst, attrs); !w.hasPoison() {
+			if broken := m.brokenBy(w, lane, attrs); broken != "" {
+				m.breakValuePromise(s, broken)
+				words[i] = poisonWord(int(lane.bits))
+			}
 		}
 		isDefined := words[i].isKnown() || !words[i].hasPoison() && m.isFrozen(s.args[0].at+int32(i))
-		if (attrs.NoUndef || attrs.Dereferenceable > 0) && !isDefined {
+		if (attrs.NoUndef || attrs.Dereferenceable > 0 || attrs.DereferenceableOrNull > 0) && !isDefined {
+			m.notePromise("a noundef value is undef or poison")
 			m.undefined("a noundef value is undef or poison")
 		}
 	}
@@ -105,12 +135,33 @@ func (m *machine) keepPromises(s *step, attrs *ir.Attrs) {
 		return
 	}
 	m.checkDereferenceable(s, words[0], attrs.Dereferenceable)
+	if words[0].Bits.Lo != 0 {
+		m.checkDereferenceable(s, words[0], attrs.DereferenceableOrNull)
+	}
 	if attrs.StructRet != ir.Void {
 		// The callee may assume that it can load and store the whole structure.
 		m.checkDereferenceable(s, words[0], m.layout.StoreSize(attrs.StructRet))
 		if !m.isAligned(words[0], cmp.Or(attrs.Align, m.layout.Align(attrs.StructRet))) {
 			m.undefined("an sret pointer is misaligned")
 		}
+	}
+}
+
+// laneOf returns a register whose lanes are like the words of r. An aggregate with nofpclass has floats of one type.
+func (m *machine) laneOf(r reg, attrs *ir.Attrs) reg {
+	for attrs.NoFPClass != 0 && r.typ.Len() > 0 {
+		r.typ = r.typ.Member(0)
+		r.bits = int32(m.layout.LaneBits(r.typ))
+	}
+	return r
+}
+
+// breakValuePromise is called for a value that becomes poison.
+func (m *machine) breakValuePromise(s *step, promise string) {
+	m.notePromise("a value breaks " + promise)
+	isMetadata := s.op != opKeepResult && s.instr.Op != ir.OpParam && promise != "nofpclass"
+	if release := m.target.Release; m.feedsOptimizer && isMetadata && release != 0 && release <= lastReleaseWithUndefinedLoads {
+		m.undefined("a value breaks " + promise)
 	}
 }
 
@@ -121,7 +172,7 @@ func (m *machine) checkDereferenceable(s *step, pointer Word, size int) {
 	need := Access{Address: pointer.Bits.Lo, Size: size, Read: true, Instr: s.instr}
 	i := m.origin(pointer)
 	if !pointer.isKnown() || !m.bothWithin(i, need.Address, need.end()) || m.objects[i].returned {
-		m.undefined("a dereferenceable pointer is not")
+		m.breakPromise("a dereferenceable pointer is not")
 		m.stopped.Access = &need
 	}
 }
@@ -130,30 +181,40 @@ func (m *machine) isAligned(pointer Word, align int) bool {
 	return align <= 1 || pointer.most().Lo%uint64(align) == 0 && !m.exceedsSlotAlign(m.origin(pointer), align)
 }
 
-func (m *machine) keeps(w Word, r reg, attrs *ir.Attrs) bool {
-	if r.typ.IsPtr() {
-		return m.isAligned(w, attrs.Align) && (!attrs.NonNull || w.least().Lo != 0)
-	}
-	if !r.typ.IsInt() || len(attrs.Ranges) == 0 {
-		return true
-	}
+// brokenBy names a promise that a word does not keep, or returns "".
+func (m *machine) brokenBy(w Word, r reg, attrs *ir.Attrs) string {
 	bits := int(r.bits)
-	return w.isKnown() && slices.ContainsFunc(attrs.Ranges, func(in ir.Range) bool {
-		return w.Bits.Sub(in.Lo).Trunc(bits).Less(in.Hi.Sub(in.Lo).Trunc(bits))
-	})
+	holds := func(in ir.Range) bool { return w.Bits.Sub(in.Lo).Trunc(bits).Less(in.Hi.Sub(in.Lo).Trunc(bits)) }
+	switch {
+	case r.typ.IsPtr() && !m.isAligned(w, attrs.Align):
+		return "align"
+	case r.typ.IsPtr() && attrs.NonNull && w.least().Lo == 0:
+		return "nonnull"
+	case r.typ.IsFloat() && formatOf(r).mayBeIn(w, attrs.NoFPClass):
+		return "nofpclass"
+	case r.typ.IsInt() && len(attrs.Ranges) > 0 && (!w.isKnown() || !slices.ContainsFunc(attrs.Ranges, holds)):
+		return "range"
+	}
+	return ""
 }
 
 func (a *Access) isInvariant() bool { return a.Instr != nil && a.Instr.Has(ir.Invariant) }
 
+func (a *Access) hasImmutableType() bool {
+	return a.Instr != nil && a.Read && aliashint.IsImmutable(a.Instr)
+}
+
 func (m *machine) checkInvariantLoads() {
-	if !m.strict || !m.hasInvariantLoads {
+	mayHaveAny := m.hasInvariantLoads || m.hasHints && m.involvesOptimizer()
+	if !m.strict || !mayHaveAny || m.trial != nil && m.trial.ignoresPromises {
 		return
 	}
 	written := bytesOf(m.trace, isWrite)
-	for _, a := range m.trace {
-		if a.isInvariant() && written.intersects(&a) {
+	for i := range m.trace {
+		a := &m.trace[i]
+		if (a.isInvariant() || m.involvesOptimizer() && a.hasImmutableType()) && written.intersects(a) {
 			m.at = a.step
-			m.undefined("a write to invariant memory")
+			m.breakPromiseAt(i, nil, "a write to invariant memory")
 		}
 	}
 }

@@ -10,9 +10,10 @@ import (
 // Reference is an original program with what it does on its inputs: the standard that
 // transformed programs are held to. It is not safe for concurrent use.
 type Reference struct {
-	program  *Program
-	runs     []Run
-	observed Outcome // reused by JudgeMachine
+	program   *Program
+	runs      []Run
+	observed  Outcome    // reused by JudgeMachine
+	optimizer *Reference // see forOptimizer
 }
 
 // Run is the original's run on an input for which it is defined.
@@ -27,12 +28,17 @@ type Run struct {
 	script   []int // the options that it took, as in choices
 	pointers []pointerSeen
 	written  byteSet
+	// These two are as in machine.
+	writable      byteSet
+	publishesSlot bool
 	// witnesses show the values of frozen words; choosesFrozen says that others are among the choices.
 	witnesses     []witness
 	choosesFrozen bool
 	brief         bool // the trace, pointers and written are left out until they are needed
 	// blursFloats is as in choices, for the reruns of this run.
 	blursFloats bool
+	// racing is as in veil, for the reruns of this run.
+	racing byteSet
 }
 
 // NewReference runs a case's function on its inputs, and drops those that prove nothing.
@@ -50,10 +56,18 @@ func NewBriefReference(c ir.Case, t target.Target, fullRuns int) (*Reference, er
 	if err != nil {
 		return nil, err
 	}
+	if p.needsOptimizer {
+		reason, detail := c.Func.OptimizerOnly()
+		return nil, &Undecided{Reason: reason, Detail: detail}
+	}
 	p.followsAddresses = !t.IsBuiltIn() && p.mayExposeAddresses()
-	r := &Reference{program: p, runs: p.scratch.runs.Take(len(c.Inputs))[:0]}
+	return newReference(p, c.Inputs, fullRuns)
+}
+
+func newReference(p *Program, inputs []ir.Input, fullRuns int) (*Reference, error) {
+	r := &Reference{program: p, runs: p.scratch.runs.Take(len(inputs))[:0]}
 	var first *Undecided
-	for _, in := range c.Inputs {
+	for _, in := range inputs {
 		run, undecided := p.runOriginal(in, len(r.runs) >= fullRuns && !p.hasFreeze)
 		if undecided == nil {
 			r.runs = append(r.runs, run)
@@ -62,7 +76,7 @@ func NewBriefReference(c ir.Case, t target.Target, fullRuns int) (*Reference, er
 		first = cmp.Or(first, undecided)
 		if undecided.Reason == dependsOnAddress || undecided.Reason == tooManyFrozen {
 			// Unlike an undefined input, this one could have shown a fault.
-			(&Run{program: p}).doubt("an input " + undecided.Reason)
+			p.doubt("an input " + undecided.Reason)
 		}
 	}
 	switch {
@@ -90,6 +104,7 @@ func (p *Program) runOriginal(in ir.Input, brief bool) (Run, *Undecided) {
 		return Run{}, m.stopped
 	}
 	run := Run{Input: in, program: p, steps: maxSteps - m.fuel, accesses: len(m.trace), options: m.choices.options, brief: brief}
+	run.writable, run.publishesSlot = m.writable, m.publishesSlot
 	if brief {
 		m.trace = m.trace[:0]
 	} else {

@@ -50,6 +50,13 @@ type machine struct {
 	// falseClaim is the first memory operand that the audit found false.
 	falseClaim *Failure
 	junk       uint64
+	// trial is set if the program is an optimizer's output.
+	trial *trial
+	veil  *veil
+	// writable holds the bytes that a parameter allows to be written back unchanged.
+	writable byteSet
+	// publishesSlot says that the address of a stack slot or a global has been in shared memory.
+	publishesSlot bool
 }
 
 // pointerSeen records a value that a pointer of the IR had, and the bounds of its object.
@@ -163,14 +170,19 @@ func (m *machine) executeSteps(r *routine) reg {
 			m.follow(s, firstAccess)
 			m.show(s)
 		default:
-			if m.perform(s); s == m.spoiled && s.dst.n > 0 {
+			if m.trial == nil {
+				m.perform(s)
+			} else {
+				m.performInTrial(s)
+			}
+			if s == m.spoiled && s.dst.n > 0 {
 				m.spoil(s)
 			}
 			if m.followers != nil {
 				m.follow(s, firstAccess)
 			}
 			m.show(s)
-			if m.notesPointers && s.dst.typ == ir.Ptr && s.instr != nil {
+			if m.notesPointers && s.dst.typ == ir.Ptr && s.instr != nil && s.op != opKeepAtCall {
 				m.notePointer(s.instr, m.words[s.dst.at])
 			}
 		}
@@ -227,12 +239,14 @@ func (m *machine) effect(s *step) {
 		m.call(s)
 	case opTouch:
 		m.reach(s, m.words[s.args[0].at], int(s.imm), 1, true, false)
-	case opKeep, opKeepResult:
+	case opKeep, opKeepResult, opKeepAtCall:
 		m.keepPromises(s, m.promisesOf(s))
+	case opFastMath:
+		m.keepFastMath(s)
+	case opWide:
+		m.wideLanes(s)
 	case ir.OpAssume:
-		if m.words[s.args[0].at] != boolWord(true) {
-			m.undefined("a false assumption")
-		}
+		m.assume(s)
 	case ir.OpUnreachable:
 		m.undefined("reaches unreachable")
 	default:

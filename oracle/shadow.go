@@ -83,7 +83,19 @@ func mixedIf(isMarked bool) mark {
 
 // startFollowers chooses those that the program has any use for.
 func (m *machine) startFollowers() {
-	if !m.strict || m.against != nil {
+	if !m.strict || m.ignoresPromises() {
+		return
+	}
+	if m.hasContracts {
+		m.followers = append(m.followers, &contracts{shadow: newShadow(m)})
+	}
+	if m.hasHints && m.involvesOptimizer() {
+		m.followers = append(m.followers, newAliasHints(m))
+	}
+	if m.trial != nil {
+		if m.trial.followsNoAlias {
+			m.followers = append(m.followers, &noAliasScopes{shadow: newShadow(m)})
+		}
 		return
 	}
 	if m.hasFreeze {
@@ -152,8 +164,10 @@ func (sh *shadow) carry(s *step, accesses []Access) bool {
 		for _, arg := range s.args {
 			dst = dst[copy(dst, sh.of(arg)):]
 		}
-	case opKeep, opKeepResult, ir.OpFreeze:
+	case opKeep, opKeepResult, opKeepAtCall, ir.OpFreeze:
 		copy(sh.of(s.dst), sh.of(s.args[0]))
+	case opWide:
+		sh.markAll(s.dst, mixedIf(sh.anyMarked(s.args...)))
 	case ir.OpBitcast:
 		sh.markAll(s.dst, mixedIf(sh.anyMarked(s.args[0])))
 		if s.dst.bits == s.args[0].bits {

@@ -27,6 +27,10 @@ func (m *machine) alloca(s *step) {
 func (m *machine) allocate(size uint64, align int) Word {
 	stack := &m.regions[len(m.regions)-1]
 	from := alignUp(m.stackTop, uint64(max(1, align)))
+	if m.trial != nil {
+		// A pointer in memory is only an address, and one just past a slot must not pass for the next.
+		from = alignUp(m.stackTop+1, uint64(max(1, align)))
+	}
 	if size > maxStackSize || from+size-stack.Address > maxStackSize || len(m.objects) > maxTrace {
 		m.stop("needs too much stack")
 		return Word{}
@@ -48,7 +52,7 @@ func (m *machine) forget(o *object) {
 	from, to := o.from-stack.Address, o.to-stack.Address
 	m.fuel -= int(to-from) / 256
 	bits, unknown := byte(0), byte(0xff)
-	if m.rules != SameAtomics {
+	if m.rules.expandsAtomics() {
 		bits, unknown = 0xd7, 0
 	}
 	if to > from {

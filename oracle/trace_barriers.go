@@ -43,6 +43,9 @@ func (c *traceCheck) withLatestFences() []pair {
 			}
 		}
 		limit = pairs[i].got
+		if c.how == OptimizerOutput && want.isFence() {
+			limit++ // fences may share one
+		}
 	}
 	return pairs
 }
@@ -101,9 +104,13 @@ func (c *traceCheck) hasCrossed(j int, beyond []Access) bool {
 	again, wanted := bytesOf(beyond, isRead), bytesOf(c.want, isRead)
 	for ; address < a.end(); address++ {
 		if !c.read.has(address) && wanted.has(address) && !again.has(address) &&
-			(c.how != CompilerOutput || c.run.needsInitial(address)) {
+			(!c.dropsUnusedReads() || c.run.needsInitial(address)) {
 			return true
 		}
 	}
 	return false
+}
+
+func (c *traceCheck) dropsUnusedReads() bool {
+	return c.how == CompilerOutput || c.how == OptimizerOutput
 }

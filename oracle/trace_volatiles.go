@@ -97,7 +97,7 @@ func (m *volatileMatcher) matchOp(op volatileOp) *Failure {
 // checks the value that this load guesses, so the load itself owes nothing.
 func (c *traceCheck) updateAfterGuess(i int) *Access {
 	load := &c.got[i]
-	if c.how == SameAtomics || load.Write || !load.Read {
+	if !c.how.expandsAtomics() || load.Write || !load.Read {
 		return nil
 	}
 	for k := i + 1; k < len(c.got); k++ {

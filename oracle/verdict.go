@@ -43,6 +43,10 @@ const (
 	NeverEnds    Rule = "never-ends"
 	Unordered    Rule = "unordered"    // no path in the DAG orders two conflicting accesses
 	Interference Rule = "interference" // wrong when a second thread writes
+	// Only an optimizer's output breaks these three.
+	FalsePromise  Rule = "false-promise"   // right without its attributes, assumptions and metadata
+	UndefToPoison Rule = "undef-to-poison" // wrong only in that undef has become poison
+	PoisonSpread  Rule = "poison-spread"   // wrong only in that poison taints the rest of an integer
 
 	VolatileChanged Rule = "volatile-changed"
 	AtomicChanged   Rule = "atomic-changed"

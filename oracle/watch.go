@@ -35,6 +35,9 @@ func (m *machine) show(s *step) {
 }
 
 func (m *machine) showResult(s *step) {
+	if s.op == opKeepAtCall || s.op == opFastMath {
+		return
+	}
 	if m.stopped == nil && s.instr != nil && s.dst.typ == s.instr.Type && !m.watcher(s.instr, m.reg(s.dst)) {
 		m.stop(tooLong)
 	}
