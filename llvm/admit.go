@@ -2,11 +2,9 @@ package llvm
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/memfuzz/memfuzz/internal/driver"
 	"github.com/memfuzz/memfuzz/internal/subtarget"
 	"github.com/memfuzz/memfuzz/ir"
 )
@@ -129,27 +127,16 @@ func takesByValue(f *ir.Func) bool {
 	return slices.ContainsFunc(f.Params, func(p *ir.Value) bool { return p.Attrs != nil && p.Attrs.ByVal != ir.Void })
 }
 
-// symbolTable holds the names in use in a batch. Every case gets symbols of its own,
-// so that it can be compiled with or without any other.
-type symbolTable map[string]bool
-
-// Names that need no quotes in IR, in llc's messages or on the linker's command line.
-var plainName = regexp.MustCompile(`^[A-Za-z_][\w.]*$`)
-
-func (t symbolTable) isFree(name string) bool {
-	return !t[name] && plainName.MatchString(name) && !driver.Reserves(name)
-}
-
 // admit gives j its function for llc: the original, or a clone that can share
 // a module and a program with the cases before it.
-func (t symbolTable) admit(j *job) {
+func (b *batch) admit(j *job) {
 	f := j.original
-	mustChange := func(g *ir.Global) bool { return !t.isFree(g.Name) || withSymbol(g.Linkage) != g.Linkage }
-	if len(j.traits.funcs) == 1 && t.isFree(f.Name) && f.Linkage == "" &&
+	mustChange := func(g *ir.Global) bool { return !b.names.IsFree(g.Name) || withSymbol(g.Linkage) != g.Linkage }
+	if len(j.traits.funcs) == 1 && b.names.IsFree(f.Name) && f.Linkage == "" &&
 		!slices.ContainsFunc(f.Attributes, needsThreadState) && !slices.ContainsFunc(j.traits.globals, mustChange) {
-		j.fn, j.symbols, j.globals = f, []string{t.claim(f.Name)}, j.traits.globals
+		j.fn, j.symbols, j.globals = f, []string{b.names.Claim(f.Name)}, j.traits.globals
 		for _, g := range j.globals {
-			t[g.Name] = true
+			b.names.Claim(g.Name)
 		}
 		return
 	}
@@ -157,21 +144,13 @@ func (t symbolTable) admit(j *job) {
 	var funcs []*ir.Func
 	funcs, j.globals = j.fn.Uses()
 	for _, used := range funcs {
-		used.Name, used.Linkage = t.claim(used.Name), withSymbol(used.Linkage)
+		used.Name, used.Linkage = b.names.Claim(used.Name), withSymbol(used.Linkage)
 		used.Attributes = slices.DeleteFunc(used.Attributes, needsThreadState)
 		j.symbols = append(j.symbols, used.Name)
 	}
 	for _, g := range j.globals {
-		g.Name, g.Linkage = t.claim(g.Name), withSymbol(g.Linkage)
+		g.Name, g.Linkage = b.names.Claim(g.Name), withSymbol(g.Linkage)
 	}
-}
-
-func (t symbolTable) claim(name string) string {
-	for n := len(t); !t.isFree(name); n++ {
-		name = fmt.Sprint("renamed.", n)
-	}
-	t[name] = true
-	return name
 }
 
 // withSymbol changes a linkage that would leave nothing in the program's symbol table.

@@ -2,16 +2,15 @@ package llvm
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/internal/driver"
 	"github.com/memfuzz/memfuzz/internal/lit"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
@@ -48,7 +47,7 @@ func (c *Compiler) Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict
 // batch is the state of one Check.
 type batch struct {
 	*Compiler
-	names symbolTable
+	names toolrun.Symbols
 	files []string // to remove at the end
 	// healthy is set once a trivial function has been seen to compile after an unexplained failure.
 	healthy bool
@@ -78,7 +77,9 @@ type job struct {
 	untraceable bool // its code has an instruction whose accesses the emulator does not report
 }
 
-func (c *Compiler) newBatch() *batch { return &batch{Compiler: c, names: symbolTable{}} }
+func (c *Compiler) newBatch() *batch {
+	return &batch{Compiler: c, names: toolrun.Symbols{Reserved: driver.Reserves}}
+}
 
 func (b *batch) remove() {
 	for _, path := range b.files {
@@ -92,7 +93,8 @@ func (b *batch) newJob(c ir.Case) *job {
 		j.skip(reason, detail)
 		return j
 	}
-	if b.names.admit(j); b.focus == Sampled {
+	b.admit(j)
+	if b.focus == Sampled {
 		j.forms = formsOf(j.traits.funcs) // now, while the function is in the processor's cache
 	}
 	return j
@@ -189,7 +191,7 @@ func (b *batch) linkAndExecute(ctx context.Context, jobs []*job) error {
 		return nil
 	}
 	program, err := b.link(ctx, jobs)
-	switch refused := errors.As(err, &refusal{}); {
+	switch refused := errors.As(err, &toolrun.Refusal{}); {
 	case err == nil:
 		return b.execute(ctx, program, filter(jobs, (*job).isOpen))
 	case !refused:
@@ -203,7 +205,7 @@ func (b *batch) linkAndExecute(ctx context.Context, jobs []*job) error {
 		jobs[0].skip("does not link", err.Error())
 		return nil
 	}
-	return inHalves(ctx, jobs, func(ctx context.Context, half []*job) error {
+	return toolrun.InHalves(ctx, jobs, func(ctx context.Context, half []*job) error {
 		if err := b.compile(ctx, half); err != nil {
 			return err
 		}
@@ -223,16 +225,9 @@ func (b *batch) module(jobs []*job) []byte {
 	return b.printed.text
 }
 
-// keepModule names the file by its content, so that runs and jobs cannot collide.
 func (b *batch) keepModule(jobs []*job) error {
 	if b.options.KeepModules == "" || len(jobs) == 0 {
 		return nil
 	}
-	text := append([]byte(lit.RunLine(b.target.Flags)+"\n\n"), b.module(jobs)...)
-	sum := sha256.Sum256(text)
-	name := fmt.Sprintf("%s-%x.ll", b.target.Name, sum[:6])
-	if err := os.WriteFile(filepath.Join(b.options.KeepModules, name), text, 0o666); err != nil {
-		return fmt.Errorf("keeping modules: %w", err)
-	}
-	return nil
+	return toolrun.KeepModule(b.options.KeepModules, b.target.Name, lit.RunLine(b.target.Flags), b.module(jobs))
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/memfuzz/memfuzz/internal/proc"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
@@ -23,7 +24,7 @@ func (b *batch) runLLC(ctx context.Context, jobs []*job) ([]byte, proc.Result, e
 	} else {
 		limits.Startup += b.timeout() * time.Duration(len(jobs)) / functionsPerTimeout
 	}
-	object, result, err := b.tools.runLLC(ctx, b.tools.llc, b.module(jobs), flags, limits)
+	object, result, err := b.tools.Run(ctx, b.tools.llc, b.module(jobs), flags, limits)
 	if result.Exceeded == proc.TimeLimit {
 		b.risks.stalled.Store(true)
 	}
@@ -35,30 +36,8 @@ func (b *batch) runLLC(ctx context.Context, jobs []*job) ([]byte, proc.Result, e
 }
 
 // compile gives each job an object, a failure or a skip.
-//
-// When llc fails it leaves no output, but it takes the functions in order. So the work goes on
-// after the culprit, and all that came before a culprit are compiled together at the end. However
-// many fail, few functions are compiled more than twice.
 func (b *batch) compile(ctx context.Context, jobs []*job) error {
-	const leastWindow = 48
-	var passed []*job
-	for window := len(jobs); len(jobs) > 0; {
-		head := jobs[:min(window, len(jobs))]
-		culprit, err := b.attempt(ctx, head)
-		if err != nil {
-			return err
-		}
-		if culprit < 0 {
-			jobs, window = jobs[len(head):], 2*window
-			continue
-		}
-		// Where failures are dense, do not parse the whole rest for each.
-		passed, jobs, window = append(passed, head[:culprit]...), jobs[culprit+1:], max(leastWindow, 4*culprit)
-	}
-	if len(passed) == 0 {
-		return nil
-	}
-	return b.compile(ctx, passed)
+	return toolrun.AroundCulprits(ctx, jobs, b.attempt)
 }
 
 // firstCulprit compiles the jobs once. It returns the one at which llc stopped, or nil if all are settled.
@@ -84,14 +63,14 @@ func (b *batch) attempt(ctx context.Context, jobs []*job) (int, error) {
 		noteFallbacks(jobs, result.Stderr)
 		return -1, b.keepObject(jobs, object)
 	}
-	if isOutsideTrouble(result) {
-		return 0, result.Err(b.tools.llc.name)
+	if toolrun.IsOutsideTrouble(result) {
+		return 0, result.Err(b.tools.llc.Name)
 	}
 	if !b.Runs() && skipDiagnosed(jobs, result.Stderr) {
 		return -1, b.compile(ctx, filter(jobs, (*job).isOpen))
 	}
 	report := readFailure(result, b.limits(jobs).Patience)
-	culprit := slices.IndexFunc(jobs, func(j *job) bool { return slices.Contains(j.symbols, report.function) })
+	culprit := slices.IndexFunc(jobs, func(j *job) bool { return slices.Contains(j.symbols, report.Function) })
 	if culprit < 0 && !b.healthy {
 		if _, err := b.compileTrivial(ctx); err != nil {
 			return 0, err
@@ -102,8 +81,8 @@ func (b *batch) attempt(ctx context.Context, jobs []*job) (int, error) {
 	case len(jobs) == 1:
 		return -1, b.blame(jobs[0], report)
 	case culprit < 0:
-		return -1, inHalves(ctx, jobs, b.compile)
-	case report.outOfMemory || result.Exceeded != proc.NoLimit && !b.isLikeEarlierHang(jobs[culprit], report):
+		return -1, toolrun.InHalves(ctx, jobs, b.compile)
+	case report.OutOfMemory || result.Exceeded != proc.NoLimit && !b.isLikeEarlierHang(jobs[culprit], report):
 		return culprit, b.compile(ctx, jobs[culprit:culprit+1])
 	}
 	return culprit, b.blame(jobs[culprit], report)
@@ -111,38 +90,30 @@ func (b *batch) attempt(ctx context.Context, jobs []*job) (int, error) {
 
 // isLikeEarlierHang reports whether a stall in company may count as a hang at once. A function
 // with large types is slow by right, and always gets its whole limit.
-func (b *batch) isLikeEarlierHang(j *job, report failureReport) bool {
-	return j.traits.elements == 0 && b.hasHung(report.pass, false)
+func (b *batch) isLikeEarlierHang(j *job, report toolrun.Report) bool {
+	return j.traits.elements == 0 && b.tools.HasHung(b.hangKey(report))
 }
 
-// hasHung reports whether a function that was alone has hung in a pass, after noting that one
-// now has, if so. Hangs come in numbers, and waiting out the timeout for each would take all the time.
-func (b *batch) hasHung(pass string, now bool) bool {
-	key := fmt.Sprint(b.target.Flags, b.timeout(), pass)
-	b.tools.mu.Lock()
-	defer b.tools.mu.Unlock()
-	if now {
-		b.tools.hanging[key] = true
-	}
-	return b.tools.hanging[key]
+func (b *batch) hangKey(report toolrun.Report) string {
+	return fmt.Sprint(b.target.Flags, b.timeout(), report.Pass)
 }
 
-func (b *batch) blame(j *job, report failureReport) error {
+func (b *batch) blame(j *job, report toolrun.Report) error {
 	switch {
-	case report.outOfMemory:
+	case report.OutOfMemory:
 		j.skip("llc runs out of memory", "")
-		b.tools.notify(b.tools.llc.name + " runs out of memory on some functions, which are skipped: see ulimit -v")
-	case !b.Runs() && report.isDisclaimer():
-		j.skip(skipUnsupported, report.message)
-	case report.rule != "":
-		if report.rule == oracle.CompilerHang {
-			b.hasHung(report.pass, true)
+		b.tools.Notify(b.tools.llc.Name + " runs out of memory on some functions, which are skipped: see ulimit -v")
+	case !b.Runs() && isDisclaimer(report):
+		j.skip(skipUnsupported, report.Message)
+	case report.Rule != "":
+		if report.Rule == oracle.CompilerHang {
+			b.tools.NoteHang(b.hangKey(report))
 		}
-		j.fail(&oracle.Failure{Rule: report.rule, Detail: report.message, Pass: report.pass, Log: report.log})
-	case report.message != "":
-		j.verdict = oracle.Verdict{Skip: "llc refuses the program", SkipDetail: report.message}
+		j.fail(report.Failure())
+	case report.Message != "":
+		j.verdict = oracle.Verdict{Skip: "llc refuses the program", SkipDetail: report.Message}
 	default:
-		return report.result.Err(b.tools.llc.name)
+		return report.Result.Err(b.tools.llc.Name)
 	}
 	return nil
 }
@@ -158,7 +129,7 @@ func (b *batch) keepObject(jobs []*job, content []byte) error {
 	b.files, object.cases = append(b.files, object.path), len(jobs)
 	for _, j := range jobs {
 		if _, ok := object.defined[j.fn.Name]; !ok {
-			return fmt.Errorf("%s succeeded, but its output lacks the function %s", b.tools.llc.name, j.fn.Name)
+			return fmt.Errorf("%s succeeded, but its output lacks the function %s", b.tools.llc.Name, j.fn.Name)
 		}
 		j.object = object
 	}
@@ -181,17 +152,14 @@ func noteFallbacks(jobs []*job, stderr []byte) {
 
 // passOnWarnings tells the user of flags and attributes that llc ignores.
 func (b *batch) passOnWarnings(stderr []byte) {
-	if b.focus != Sampled {
-		return // the flags may be an experiment's, and not the user's
-	}
-	for line := range bytes.Lines(stderr) {
-		if !isChatter(line) && (bytes.Contains(line, []byte("(ignoring ")) || bytes.Contains(line, []byte("warning: "))) {
-			b.tools.notify(b.tools.llc.name + ": " + strings.TrimSpace(printable(string(line))))
-		}
+	if b.focus == Sampled { // otherwise the flags may be an experiment's, and not the user's
+		b.tools.PassOnWarnings(b.tools.llc, stderr)
 	}
 }
 
-// isChatter reports whether llc prints a line in the ordinary course of things.
-func isChatter(line []byte) bool {
-	return bytes.HasPrefix(line, []byte("remark: ")) || bytes.HasPrefix(line, []byte("BISECT: ")) || bytes.Contains(line, []byte("used fallback path for"))
+// readFailure reads the result of an llc that had a time limit for each function.
+func readFailure(result proc.Result, limit time.Duration) toolrun.Report {
+	report := toolrun.ReadFailure("llc", result, limit)
+	report.Log = strings.ReplaceAll(report.Log, " "+progressFlag, "")
+	return report
 }

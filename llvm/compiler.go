@@ -62,10 +62,10 @@ func Open(ctx context.Context, options Options) (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	options.LLC = tools.llc.name
+	options.LLC = tools.llc.Name
 	c := &Compiler{options: options, tools: tools, owner: true}
 	if err := c.prepare(ctx); err != nil {
-		_ = tools.scratch.Remove() // err matters more, and a later run sweeps what stays
+		_ = tools.Close() // err matters more, and a later run sweeps what stays
 		return nil, err
 	}
 	return c, nil
@@ -80,13 +80,13 @@ func (c *Compiler) prepare(ctx context.Context) error {
 	if t.GlobalISel() && !slices.ContainsFunc(t.Flags, func(flag string) bool { return strings.HasPrefix(flag, "-global-isel-abort") }) {
 		t.Flags = append(t.Flags, "-global-isel-abort=2")
 	}
-	c.tools.notify(t.Notice)
+	c.tools.Notify(t.Notice)
 	c.target, c.risks = t, &risks{counts: map[form]riskCount{}}
 	if err := c.probe(ctx); err != nil || c.Runs() {
 		return err
 	}
 	if c.focus == Sampled {
-		c.tools.notify("code for " + c.target.Name + " is compiled but not run: " + c.target.NotRun)
+		c.tools.Notify("code for " + c.target.Name + " is compiled but not run: " + c.target.NotRun)
 	}
 	return c.switchVerifierOn(ctx)
 }
@@ -107,14 +107,14 @@ func (c *Compiler) Close() error {
 	if !c.owner {
 		return nil
 	}
-	return c.tools.scratch.Remove()
+	return c.tools.Close()
 }
 
 // Name says what is tested, as in "LLVM 22.1.8 aarch64-gisel".
 func (c *Compiler) Name() string { return "LLVM " + c.Version() + " " + c.target.Name }
 
 // Version returns llc's version, as in "22.1.8".
-func (c *Compiler) Version() string { return c.tools.llc.version }
+func (c *Compiler) Version() string { return c.tools.llc.Version }
 
 // Target returns the target, with the release and the data layout of this llc.
 func (c *Compiler) Target() target.Target { return c.target }
@@ -141,7 +141,7 @@ func (c *Compiler) MIR(ctx context.Context, f *ir.Func, stop string) (string, er
 }
 
 func (c *Compiler) listing(ctx context.Context, f *ir.Func, flags ...string) (string, error) {
-	text, err := c.tools.translate(ctx, c.tools.llc, ir.Print(c.target.Release, f), slices.Concat(c.target.Flags, flags))
+	text, err := c.tools.Translate(ctx, c.tools.llc, ir.Print(c.target.Release, f), slices.Concat(c.target.Flags, flags))
 	return string(text), err
 }
 

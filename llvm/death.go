@@ -10,6 +10,7 @@ import (
 
 	"github.com/memfuzz/memfuzz/internal/driver"
 	"github.com/memfuzz/memfuzz/internal/proc"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
@@ -19,7 +20,7 @@ import (
 
 // judgeStop judges a call that the driver saw stop.
 func (e *execution) judgeStop(ctx context.Context, s step, stop driver.Stop) {
-	fault := describeSignal(stop.Signal)
+	fault := toolrun.DescribeSignal(stop.Signal)
 	switch {
 	case e.tracesOnly && stop.Signal == syscall.SIGILL:
 		e.loseTrace(s, "the emulator lacks an instruction that the host has", "")
@@ -130,7 +131,7 @@ func (e *execution) judgeDeath(ctx context.Context, s step, result proc.Result) 
 func describeEnd(result proc.Result) string {
 	switch {
 	case result.Signal != 0:
-		return describeSignal(result.Signal)
+		return toolrun.DescribeSignal(result.Signal)
 	case result.Exit == driver.BrokenStatus:
 		return "a fault in its caller"
 	}
@@ -157,8 +158,8 @@ func (e *execution) noteBreakdown(s step, result proc.Result) {
 		e.brokenOn = append(e.brokenOn, s.job)
 	}
 	detail := "it ended without an answer"
-	if err := result.Err(e.platform.emulator.name); err != nil {
-		detail, _, _ = strings.Cut(printable(err.Error()), "\n")
+	if err := result.Err(e.platform.emulator.Name); err != nil {
+		detail, _, _ = strings.Cut(toolrun.Printable(err.Error()), "\n")
 	}
 	e.excuse(s, "the emulator breaks down", detail)
 }

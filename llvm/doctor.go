@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/target"
 )
 
@@ -22,27 +23,27 @@ func Tools(ctx context.Context) []Tool {
 		if slices.ContainsFunc(tools, func(t Tool) bool { return t.Name == name }) {
 			return
 		}
-		if found, err := identify(ctx, name); err == nil {
-			entry.Path, entry.Version = found.path, found.version
+		if found, err := toolrun.Identify(ctx, name); err == nil {
+			entry.Path, entry.Version = found.Path, found.Version
 		}
 		tools = append(tools, entry)
 	}
-	for _, name := range versioned("llc") {
+	for _, name := range toolrun.Versioned("llc") {
 		add(name, "llvm"+name[len("llc"):])
 	}
-	if len(tools) == 0 || isOnPath("llc") {
-		add("llc", llcPackage)
+	if len(tools) == 0 || toolrun.IsOnPath("llc") {
+		add("llc", toolrun.LLVMPackage)
 	}
-	if isOnPath(snapshotLLC) {
-		add(snapshotLLC, "")
+	if toolrun.IsOnPath(toolrun.Snapshot("llc")) {
+		add(toolrun.Snapshot("llc"), "")
 	}
-	add(append(versioned("ld.lld"), "ld.lld")[0], lldPackage)
+	add(append(toolrun.Versioned("ld.lld"), "ld.lld")[0], lldPackage)
 	for _, t := range target.All() {
 		if len(t.Emulator) == 0 {
 			continue
 		}
 		add(t.Emulator[0], qemuPackage)
-		if second := t.Emulator[0] + withPlugins; isOnPath(second) {
+		if second := t.Emulator[0] + withPlugins; toolrun.IsOnPath(second) {
 			add(second, "")
 		}
 	}
@@ -68,13 +69,13 @@ func Survey(ctx context.Context, options Options) ([]Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = tools.scratch.Remove() }() // a later run sweeps what stays
+	defer func() { _ = tools.Close() }() // a later run sweeps what stays
 	var statuses []Status
 	for _, t := range target.All() {
 		options.Flags = t.Flags
 		c := &Compiler{options: options, tools: tools}
 		err := c.prepare(ctx)
-		statuses = append(statuses, Status{Target: t, Err: err, LLC: tools.llc.name, Traces: err == nil && c.Traces()})
+		statuses = append(statuses, Status{Target: t, Err: err, LLC: tools.llc.Name, Traces: err == nil && c.Traces()})
 	}
 	return statuses, ctx.Err()
 }

@@ -5,6 +5,8 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
+
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 )
 
 // image is an object file or a linked program.
@@ -57,11 +59,11 @@ func (m *image) bytesOf(name string) []byte {
 }
 
 // saveObject parses what an llc wrote, and keeps it in a scratch file for the linker.
-func (t *toolchain) saveObject(llc *tool, content []byte) (*image, error) {
+func (t *toolchain) saveObject(llc *toolrun.Binary, content []byte) (*image, error) {
 	object, err := parseImage(content)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", llc.name, err)
+		return nil, fmt.Errorf("%s: %w", llc.Name, err)
 	}
-	object.path, err = t.write(".o", content)
+	object.path, err = t.Write(".o", content)
 	return object, err
 }

@@ -20,7 +20,7 @@ var emulatorFaults = []struct {
 // wrong value may lead to any failure, and a loop around stqcx. would take a timeout for each input.
 func (b *batch) knownEmulatorFault(j *job) (reason, detail string) {
 	for _, fault := range emulatorFaults {
-		if fault.arch != b.target.Arch || b.platform.emulator.release >= fault.fixedIn {
+		if fault.arch != b.target.Arch || b.platform.emulator.Release >= fault.fixedIn {
 			continue
 		}
 		for _, name := range j.symbols {

@@ -28,7 +28,7 @@ func (s step) call() driver.Call {
 
 // emulated returns the command that runs a program under QEMU.
 func (p *platform) emulated(program *program, traced bool) []string {
-	command := append([]string{p.emulator.path}, p.target.Emulator[1:]...)
+	command := append([]string{p.emulator.Path}, p.target.Emulator[1:]...)
 	if traced {
 		const thumbBit = 1
 		command = append(command, tracer.Flags(p.plugin, program.defined[driver.FirstTraced].Value&^thumbBit)...)
@@ -164,7 +164,7 @@ func (e *execution) runSome(ctx context.Context, steps []step) (answered int, re
 	command := e.command(steps, size)
 	var traces *tracer.Reader
 	if slices.ContainsFunc(steps, func(s step) bool { return s.traced }) {
-		if command.Extra, err = os.Create(e.tools.newPath(".trace")); err != nil {
+		if command.Extra, err = os.Create(e.tools.NewPath(".trace")); err != nil {
 			return 0, result, fmt.Errorf("writing a scratch file: %w", err)
 		}
 		defer os.Remove(command.Extra.Name())
@@ -198,7 +198,7 @@ func (e *execution) command(steps []step, answerSize int) proc.Command {
 	}
 	e.script = driver.AppendScript(e.script[:0], e.target.Layout, e.calls)
 	command := proc.Command{
-		Args: []string{e.program.path}, Dir: e.tools.scratch.Dir, Stdin: e.script,
+		Args: []string{e.program.path}, Dir: e.tools.Dir(), Stdin: e.script,
 		Patience: patience, StdoutIsProgress: true, LastWords: true, MaxOutput: answerSize + 1<<20,
 	}
 	if e.emulated {
@@ -292,5 +292,5 @@ func (e *execution) loseTrace(s step, reason, detail string) {
 		return // it is counted already
 	}
 	s.leaveUntraced(reason)
-	e.tools.notifyAbout(reason, strings.TrimSuffix("an access trace is not checked: "+reason+": "+detail, ": "))
+	e.tools.NotifyAbout(reason, strings.TrimSuffix("an access trace is not checked: "+reason+": "+detail, ": "))
 }

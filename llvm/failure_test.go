@@ -14,6 +14,7 @@ import (
 
 	"github.com/memfuzz/memfuzz/internal/llvmtest"
 	"github.com/memfuzz/memfuzz/internal/proc"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/ir"
 )
 
@@ -175,14 +176,14 @@ func TestLackingRoutineSkipsOneFunction(t *testing.T) {
 
 func TestCancellationLeavesNothing(t *testing.T) {
 	c, _ := troubled(t, "sleep 1000")
-	before, _ := os.ReadDir(c.tools.scratch.Dir)
+	before, _ := os.ReadDir(c.tools.Dir())
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	cases, _ := batchWith(1, "", 0)
 	if _, err := c.Focused(Values, time.Hour).Check(ctx, cases); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
-	if after, _ := os.ReadDir(c.tools.scratch.Dir); len(after) != len(before) {
+	if after, _ := os.ReadDir(c.tools.Dir()); len(after) != len(before) {
 		t.Errorf("the scratch folder had %v, and has %v", before, after)
 	}
 }
@@ -207,7 +208,7 @@ func TestOpenNamesTheCause(t *testing.T) {
 func TestMissingToolsNameTheirPackage(t *testing.T) {
 	llc, lld, dir := llvmtest.Toolchain(t, 22), llvmtest.Tool(t, "ld.lld-22"), t.TempDir()
 	t.Setenv("PATH", dir)
-	for _, step := range []struct{ want, install string }{{llcPackage, llc}, {lldPackage, lld}, {qemuPackage, ""}} {
+	for _, step := range []struct{ want, install string }{{toolrun.LLVMPackage, llc}, {lldPackage, lld}, {qemuPackage, ""}} {
 		if _, err := Open(t.Context(), Options{Flags: []string{aarch64}}); err == nil || !strings.HasSuffix(err.Error(), "package "+step.want) {
 			t.Errorf("got %v, want the package %s", err, step.want)
 		}
@@ -266,8 +267,8 @@ func TestReadFailure(t *testing.T) {
 	}
 	for _, test := range tests {
 		got := readFailure(proc.Result{Stderr: []byte(test.log), Signal: syscall.SIGSEGV}, time.Second)
-		if string(got.rule) != test.rule || got.message != test.message || got.function != "f7" || strings.Contains(got.log, "remark") {
-			t.Errorf("got %q, %q in %q for\n%s", got.rule, got.message, got.function, test.log)
+		if string(got.Rule) != test.rule || got.Message != test.message || got.Function != "f7" || strings.Contains(got.Log, "remark") {
+			t.Errorf("got %q, %q in %q for\n%s", got.Rule, got.Message, got.Function, test.log)
 		}
 	}
 }

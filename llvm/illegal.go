@@ -7,6 +7,7 @@ import (
 
 	"github.com/memfuzz/memfuzz/internal/disasm"
 	"github.com/memfuzz/memfuzz/internal/subtarget"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 )
 
 // neverRuns matches the instructions that are illegal in a program on every processor: those that
@@ -26,10 +27,10 @@ func (e *execution) explainIllegal(ctx context.Context, j *job, pc uint64) (what
 	instruction, err := e.instructionAt(ctx, j, pc)
 	switch {
 	case err != nil:
-		return "an instruction that cannot be read: " + printable(err.Error()), mayLack
+		return "an instruction that cannot be read: " + toolrun.Printable(err.Error()), mayLack
 	case instruction.Mnemonic == "":
 		// A disassembler that is older than llc may not know it yet.
-		isOutdated := e.tools.disassembler(ctx).release < e.tools.llc.release
+		isOutdated := e.tools.disassembler(ctx).Release < e.tools.llc.Release
 		return "an encoding that no instruction of the target has", mayLack && isOutdated
 	}
 	return instruction.String(), mayLack && !neverRuns.MatchString(instruction.String())
@@ -60,7 +61,7 @@ func (e *execution) instructionAt(ctx context.Context, j *job, pc uint64) (disas
 	if objdump == nil {
 		return disasm.Instruction{}, errors.New("llvm-objdump is missing")
 	}
-	found, err := disasm.Objdump(objdump.path).Range(ctx, e.program.path, e.subtargetAt(j, pc), pc, pc+longest)
+	found, err := disasm.Objdump(objdump.Path).Range(ctx, e.program.path, e.subtargetAt(j, pc), pc, pc+longest)
 	if err != nil {
 		return disasm.Instruction{}, err
 	}

@@ -41,10 +41,10 @@ LLVM ERROR: Found 1 machine code errors.
 2.	Running pass 'PASS' on function '@f'
 `
 	// A pass that calls the verifier itself is the one at fault.
-	for running, want := range map[string]string{machineVerifier: "Machine Copy Propagation Pass", "Greedy": "Greedy"} {
+	for running, want := range map[string]string{"Verify generated machine code": "Machine Copy Propagation Pass", "Greedy": "Greedy"} {
 		result := proc.Result{Stderr: []byte(strings.Replace(log, "PASS", running, 1)), Signal: syscall.SIGABRT}
-		if got := readFailure(result, time.Second); got.pass != want {
-			t.Errorf("got %q, want %q", got.pass, want)
+		if got := readFailure(result, time.Second); got.Pass != want {
+			t.Errorf("got %q, want %q", got.Pass, want)
 		}
 	}
 }

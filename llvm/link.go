@@ -52,7 +52,7 @@ func (b *batch) link(ctx context.Context, jobs []*job) (*program, error) {
 				continue
 			}
 			resolved[name] = true
-			if b.names[name] {
+			if b.names.IsClaimed(name) {
 				// That of a job which is not to be run may lie anywhere.
 				arguments = append(arguments, fmt.Sprintf("--defsym=%s=%#x", name, cmp.Or(externals[name], driver.Externals)))
 				continue
@@ -92,7 +92,7 @@ func (b *batch) linkImage(ctx context.Context, arguments []string) (*image, erro
 	}
 	linked, err := parseImage(content)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", b.tools.linker.name, err)
+		return nil, fmt.Errorf("%s: %w", b.tools.linker.Name, err)
 	}
 	linked.path = path
 	return linked, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/memfuzz/memfuzz/internal/passname"
 	"github.com/memfuzz/memfuzz/internal/proc"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 )
 
 var passArguments = regexp.MustCompile(`(?m)^Pass Arguments:(.*)`)
@@ -28,12 +29,12 @@ func (t *toolchain) pipeline(ctx context.Context, flags []string) ([]string, err
 
 // ask returns what llc says on standard error about an empty module.
 func (t *toolchain) ask(ctx context.Context, flags []string) (string, error) {
-	answer, err := cached(t.llc, nil, flags, func() ([]byte, error) {
-		_, result, err := t.runLLC(ctx, t.llc, nil, flags, proc.Command{Patience: setupPatience})
+	answer, err := toolrun.Cached(t.llc, nil, flags, func() ([]byte, error) {
+		_, result, err := t.Run(ctx, t.llc, nil, flags, proc.Command{Patience: toolrun.SetupPatience})
 		if err != nil {
 			return nil, err
 		}
-		return result.Stderr, failure(t.llc, result)
+		return result.Stderr, toolrun.ErrorOf(t.llc, result)
 	})
 	return string(answer), err
 }
@@ -49,7 +50,7 @@ func (t *toolchain) passName(ctx context.Context, flags []string, name string) s
 
 // notifyMissing tells the user, once, of something that llc lacks and of what that costs.
 func (t *toolchain) notifyMissing(what, consequence string) {
-	t.notify(fmt.Sprintf("%s has no %s, so %s", t.llc.name, what, consequence))
+	t.Notify(fmt.Sprintf("%s has no %s, so %s", t.llc.Name, what, consequence))
 }
 
 // PassName returns this llc's spelling of a pass that another release may hyphenate otherwise.
@@ -66,7 +67,7 @@ func (c *Compiler) Switch(ctx context.Context, flag string) (spelling string, fo
 	if _, err := c.tools.ask(ctx, append(c.target.ABIFlags(), flag)); err == nil {
 		return flag, true
 	}
-	help, err := proc.Run(ctx, proc.Command{Args: []string{c.tools.llc.path, "--help-hidden"}, Patience: setupPatience})
+	help, err := proc.Run(ctx, proc.Command{Args: []string{c.tools.llc.Path, "--help-hidden"}, Patience: toolrun.SetupPatience})
 	if err != nil {
 		return "", false
 	}

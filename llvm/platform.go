@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/memfuzz/memfuzz/internal/driver"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/target"
 )
@@ -21,9 +22,9 @@ type platform struct {
 	core, marker *image
 
 	// These are settled by the probe.
-	native   bool   // the host runs the code
-	emulator *tool  // nil if it is missing, which only a native platform allows
-	plugin   string // the path of the tracer; empty if there is none
+	native   bool            // the host runs the code
+	emulator *toolrun.Binary // nil if it is missing, which only a native platform allows
+	plugin   string          // the path of the tracer; empty if there is none
 
 	mu        sync.Mutex
 	routines  map[string]*driver.Library
@@ -45,13 +46,13 @@ var (
 
 func newPlatform(ctx context.Context, tools *toolchain, t target.Target) (*platform, error) {
 	flags := append(t.ABIFlags(), "-stop-before="+tools.passName(ctx, t.ABIFlags(), "pre-isel-intrinsic-lowering"))
-	listing, err := cached(tools.llc, nil, flags, func() ([]byte, error) { return tools.translate(ctx, tools.llc, nil, flags) })
+	listing, err := toolrun.Cached(tools.llc, nil, flags, func() ([]byte, error) { return tools.Translate(ctx, tools.llc, nil, flags) })
 	if err != nil {
 		return nil, err
 	}
 	match := dataLayout.FindSubmatch(listing)
 	if match == nil {
-		return nil, fmt.Errorf("%s does not tell its data layout", tools.llc.name)
+		return nil, fmt.Errorf("%s does not tell its data layout", tools.llc.Name)
 	}
 	layout, err := ir.ParseLayout(string(match[1]))
 	if err != nil {
@@ -92,7 +93,7 @@ func (p *platform) objectFlags() []string {
 // build compiles a part of the driver.
 func (p *platform) build(ctx context.Context, source []byte) (*image, error) {
 	llc, flags := p.tools.helper, p.objectFlags()
-	content, err := cached(llc, source, flags, func() ([]byte, error) { return p.tools.translate(ctx, llc, source, flags) })
+	content, err := toolrun.Cached(llc, source, flags, func() ([]byte, error) { return p.tools.Translate(ctx, llc, source, flags) })
 	if err != nil {
 		return nil, err
 	}
@@ -112,8 +113,8 @@ func (p *platform) library(ctx context.Context, routine string) (*image, error) 
 		return object, nil
 	}
 	object, err := p.build(ctx, library.Source)
-	if errors.As(err, &refusal{}) {
-		p.tools.notify(fmt.Sprintf("functions that call the %s library are skipped, since it does not compile: %v", library.Name, err))
+	if errors.As(err, &toolrun.Refusal{}) {
+		p.tools.Notify(fmt.Sprintf("functions that call the %s library are skipped, since it does not compile: %v", library.Name, err))
 	} else if err != nil {
 		return nil, err
 	}
@@ -148,13 +149,13 @@ func (p *platform) compileCallers(ctx context.Context, jobs []*job) error {
 	for _, j := range jobs {
 		source = append(source, driver.Caller(p.target.Layout, j.caller.name, j.fn)...)
 	}
-	content, err := p.tools.translate(ctx, p.tools.llc, source, p.objectFlags())
-	switch refused := errors.As(err, &refusal{}); {
+	content, err := p.tools.Translate(ctx, p.tools.llc, source, p.objectFlags())
+	switch refused := errors.As(err, &toolrun.Refusal{}); {
 	case refused && len(jobs) == 1:
 		jobs[0].caller.err = err
 		return nil
 	case refused:
-		return inHalves(ctx, jobs, p.compileCallers)
+		return toolrun.InHalves(ctx, jobs, p.compileCallers)
 	case err != nil:
 		return err
 	}
@@ -166,12 +167,4 @@ func (p *platform) compileCallers(ctx context.Context, jobs []*job) error {
 		j.caller.object = object
 	}
 	return nil
-}
-
-func inHalves(ctx context.Context, jobs []*job, do func(context.Context, []*job) error) error {
-	half := len(jobs) / 2
-	if err := do(ctx, jobs[:half:half]); err != nil {
-		return err
-	}
-	return do(ctx, jobs[half:])
 }

@@ -57,7 +57,7 @@ func (b *batch) compileTrivial(ctx context.Context) (*job, error) {
 	j := b.newJob(trivialCase())
 	object, result, err := b.runLLC(ctx, []*job{j})
 	if err == nil {
-		err = result.Err(b.tools.llc.name)
+		err = result.Err(b.tools.llc.Name)
 	}
 	if err == nil {
 		b.passOnWarnings(result.Stderr)
@@ -130,7 +130,7 @@ func (b *batch) probePlatform(ctx context.Context, trivial *job) error {
 	}
 	if err != nil && ctx.Err() == nil {
 		p.plugin = ""
-		b.tools.notify(valuesOnlyNotice(err))
+		b.tools.Notify(valuesOnlyNotice(err))
 	}
 	return ctx.Err()
 }

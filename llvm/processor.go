@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/memfuzz/memfuzz/internal/subtarget"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/target"
 )
 
 // resolve returns the target of flags, with the features that llc gives to their processor.
 func (t *toolchain) resolve(ctx context.Context, flags []string) (target.Target, error) {
-	guess := target.Resolve(flags, nil).ForRelease(t.llc.release)
+	guess := target.Resolve(flags, nil).ForRelease(t.llc.Release)
 	probe, ok := subtarget.ProbeFor(guess.Arch)
 	if !ok || subtarget.Of(guess.Flags, nil).CPU == "" {
 		return guess, nil
@@ -27,16 +28,16 @@ func (t *toolchain) resolve(ctx context.Context, flags []string) (target.Target,
 	for _, c := range file.Cases {
 		funcs = append(funcs, c.Func)
 	}
-	assembly, err := t.translateOnce(ctx, ir.Print(t.llc.release, funcs...), guess.ABIFlags())
-	if errors.As(err, &refusal{}) {
+	assembly, err := t.translateOnce(ctx, ir.Print(t.llc.Release, funcs...), guess.ABIFlags())
+	if errors.As(err, &toolrun.Refusal{}) {
 		return guess, nil // the trivial function shows whether the flags are at fault
 	}
-	return target.Resolve(flags, probe.Read(string(assembly))).ForRelease(t.llc.release), err
+	return target.Resolve(flags, probe.Read(string(assembly))).ForRelease(t.llc.Release), err
 }
 
 // translateOnce is translate with the llc under test, through the user's cache.
 func (t *toolchain) translateOnce(ctx context.Context, module []byte, flags []string) ([]byte, error) {
-	return cached(t.llc, module, flags, func() ([]byte, error) { return t.translate(ctx, t.llc, module, flags) })
+	return toolrun.Cached(t.llc, module, flags, func() ([]byte, error) { return t.Translate(ctx, t.llc, module, flags) })
 }
 
 // KnowsProcessor reports whether llc has a processor of that name for c's architecture.

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 
 	"github.com/memfuzz/memfuzz/internal/proc"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/internal/tracer"
 	"github.com/memfuzz/memfuzz/target"
 )
@@ -17,13 +18,13 @@ import (
 const withPlugins = "-plugins"
 
 // findEmulator finds the QEMU of that name, or else the one that stands in for it.
-func findEmulator(ctx context.Context, name string) (*tool, error) {
+func findEmulator(ctx context.Context, name string) (*toolrun.Binary, error) {
 	for _, command := range []string{name, name + withPlugins} {
-		if emulator, err := identify(ctx, command); !errors.Is(err, exec.ErrNotFound) {
+		if emulator, err := toolrun.Identify(ctx, command); !errors.Is(err, exec.ErrNotFound) {
 			return emulator, err
 		}
 	}
-	return nil, missing(name, qemuPackage)
+	return nil, toolrun.Missing(name, qemuPackage)
 }
 
 // valuesOnlyNotice tells the user that there are no traces, and why.
@@ -39,7 +40,7 @@ func (p *platform) loadTracer(ctx context.Context, program *program) error {
 	if !errors.As(err, &refusedPlugin{}) {
 		return err
 	}
-	second, findErr := identify(ctx, first.name+withPlugins)
+	second, findErr := toolrun.Identify(ctx, first.Name+withPlugins)
 	if errors.Is(findErr, exec.ErrNotFound) {
 		return fmt.Errorf("%w; on Debian, ci/install-tools.sh installs a QEMU that traces", err)
 	} else if findErr != nil {
@@ -68,12 +69,12 @@ func (p *platform) loadPlugin(ctx context.Context, program *program) error {
 	case err != nil || result.OK():
 		return err
 	case bytes.Contains(result.Stderr, []byte("unknown option 'plugin'")):
-		err = fmt.Errorf("QEMU %s was built without plugins", qemu.version)
+		err = fmt.Errorf("QEMU %s was built without plugins", qemu.Version)
 	case wanted > tracer.LastVersion:
 		err = fmt.Errorf("QEMU %s wants version %d of the plugin interface, and memfuzz has %d to %d",
-			qemu.version, wanted, tracer.FirstVersion, tracer.LastVersion)
+			qemu.Version, wanted, tracer.FirstVersion, tracer.LastVersion)
 	default:
-		err = fmt.Errorf("with the plugin, %w", result.Err(qemu.name))
+		err = fmt.Errorf("with the plugin, %w", result.Err(qemu.Name))
 	}
 	return refusedPlugin{err}
 }
@@ -83,7 +84,7 @@ func (p *platform) runWithPlugin(ctx context.Context, program *program, version 
 	if p.plugin, err = p.tools.buildPlugin(ctx, version); err != nil {
 		return proc.Result{}, fmt.Errorf("building the QEMU plugin (--helper-llc names another llc for that): %w", err)
 	}
-	command := proc.Command{Args: p.emulated(program, true), Dir: p.tools.scratch.Dir, Patience: setupPatience}
+	command := proc.Command{Args: p.emulated(program, true), Dir: p.tools.Dir(), Patience: toolrun.SetupPatience}
 	return proc.Run(ctx, command)
 }
 
@@ -93,8 +94,8 @@ func (t *toolchain) buildPlugin(ctx context.Context, version int) (path string, 
 		return "", err
 	}
 	source, flags := tracer.Source(version), append(host.Flags, "-relocation-model=pic", "-filetype=obj")
-	plugin, err := cached(t.helper, source, flags, func() ([]byte, error) {
-		content, err := t.translate(ctx, t.helper, source, flags)
+	plugin, err := toolrun.Cached(t.helper, source, flags, func() ([]byte, error) {
+		content, err := t.Translate(ctx, t.helper, source, flags)
 		if err != nil {
 			return nil, err
 		}
@@ -111,5 +112,5 @@ func (t *toolchain) buildPlugin(ctx context.Context, version int) (path string, 
 	if err != nil {
 		return "", err
 	}
-	return t.write(".so", plugin)
+	return t.Write(".so", plugin)
 }

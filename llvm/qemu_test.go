@@ -2,8 +2,6 @@ package llvm
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,25 +9,13 @@ import (
 	"github.com/memfuzz/memfuzz/ir"
 )
 
-// onlyOnPath makes PATH a folder of shell scripts, by name.
-func onlyOnPath(t *testing.T, scripts map[string]string) {
-	t.Helper()
-	dir := t.TempDir()
-	for name, body := range scripts {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+body+"\n"), 0o755); err != nil {
-			t.Fatal(err)
-		}
-	}
-	t.Setenv("PATH", dir)
-}
-
 func TestAQEMUThatTracesIsPreferred(t *testing.T) {
 	llc, linker := llvmtest.Toolchain(t, 22), llvmtest.Tool(t, "ld.lld-22")
 	working := open(t, Options{LLC: llc}, aarch64)
 	if !working.Traces() {
 		t.Fatal("no QEMU here traces; ci/install-tools.sh installs one")
 	}
-	good := fmt.Sprintf(`exec '%s' "$@"`, working.platform.emulator.path)
+	good := fmt.Sprintf(`exec '%s' "$@"`, working.platform.emulator.Path)
 	refusing := func(message string) string {
 		return fmt.Sprintf("case \"$*\" in *-plugin*) echo \"%s\" >&2; exit 1;; esac\n%s", message, good)
 	}
@@ -62,11 +48,11 @@ case "$*" in *-plugin*) : >"$0.asked";; esac
 					scripts[name] = body
 				}
 			}
-			onlyOnPath(t, scripts)
+			llvmtest.OnlyOnPath(t, scripts)
 			notices := ""
 			c := open(t, Options{LLC: llc, Notify: func(s string) { notices += s }}, aarch64)
 			expect(t, check(t, c, []ir.Case{trivialCase()}), "pass")
-			if used := c.platform.emulator.name; used != test.wantUsed {
+			if used := c.platform.emulator.Name; used != test.wantUsed {
 				t.Errorf("%s is used, want %s", used, test.wantUsed)
 			}
 			if c.Traces() != (test.wantNotice == "") || !strings.Contains(notices, test.wantNotice) {

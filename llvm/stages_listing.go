@@ -7,6 +7,7 @@ import (
 	"regexp"
 
 	"github.com/memfuzz/memfuzz/internal/passname"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/mir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -61,7 +62,7 @@ func (b *batch) eachListing(ctx context.Context, jobs []*job, stage string, sour
 	// A function that llc cannot print, or that memfuzz cannot read, must not cost the others their checks.
 	readable := len(file.Listings) > 0 && b.prepareSources(jobs, file, sources)
 	if !readable && len(jobs) > 1 {
-		return inHalves(ctx, jobs, func(ctx context.Context, half []*job) error {
+		return toolrun.InHalves(ctx, jobs, func(ctx context.Context, half []*job) error {
 			return b.eachListing(ctx, half, stage, sources, check)
 		})
 	}
@@ -90,12 +91,12 @@ func (b *batch) printAfter(ctx context.Context, jobs []*job, stage string) (*mir
 	limits := b.limits(jobs)
 	limits.Patience, limits.Startup = b.timeout()+limits.Patience, 10*limits.Startup
 	flags := append(b.Flags(), "-stop-after="+stage, "-simplify-mir")
-	text, result, err := b.tools.runLLC(ctx, b.tools.llc, b.module(jobs), flags, limits)
+	text, result, err := b.tools.Run(ctx, b.tools.llc, b.module(jobs), flags, limits)
 	if err != nil {
 		return nil, err
 	}
-	if !result.OK() && isOutsideTrouble(result) {
-		return nil, result.Err(b.tools.llc.name)
+	if !result.OK() && toolrun.IsOutsideTrouble(result) {
+		return nil, result.Err(b.tools.llc.Name)
 	}
 	if file, err := mir.Split(string(text)); err == nil {
 		return file, nil

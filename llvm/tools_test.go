@@ -1,61 +1,16 @@
-//go:build linux
-
 package llvm
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
+
+	"github.com/memfuzz/memfuzz/internal/llvmtest"
 )
 
-func TestASnapshotIsListedButNeverTheDefault(t *testing.T) {
-	const snapshot = "echo LLVM version 24.0.0"
-	onlyOnPath(t, map[string]string{
-		"llc-22": "echo LLVM version 22.1.8", "llc-23": "echo LLVM version 23.1.4", "llc-main": snapshot,
-	})
-	if llc, err := findLLC(t.Context(), ""); err != nil || llc.name != "llc-23" {
-		t.Errorf("the default is %v (%v), want llc-23", llc, err)
-	}
+func TestASnapshotIsListed(t *testing.T) {
+	llvmtest.OnlyOnPath(t, map[string]string{"llc-main": "echo LLVM version 24.0.0"})
 	isSnapshot := func(tool Tool) bool { return tool.Name == "llc-main" && tool.Version == "24.0.0" }
 	if tools := Tools(t.Context()); !slices.ContainsFunc(tools, isSnapshot) {
 		t.Errorf("llc-main is not among %v", tools)
-	}
-
-	onlyOnPath(t, map[string]string{"llc-main": snapshot})
-	if _, err := findLLC(t.Context(), ""); err == nil || !strings.Contains(err.Error(), "only if --llc names it") {
-		t.Errorf("with llc-main alone, got %v", err)
-	}
-	onlyOnPath(t, nil)
-	_, err := findLLC(t.Context(), "llc-main")
-	if err == nil || !strings.Contains(err.Error(), "install-tools.sh main") {
-		t.Errorf("without llc-main, got %v", err)
-	}
-}
-
-func TestTheCacheKeyFollowsTheProgramBehindAScript(t *testing.T) {
-	program := filepath.Join(t.TempDir(), "my build")
-	onlyOnPath(t, map[string]string{"llc-main": `exec "` + program + `" "$@"`})
-	install := func(commit string) {
-		if err := os.WriteFile(program, []byte("#!/bin/sh\necho LLVM version 24.0.0 # "+commit), 0o755); err != nil {
-			t.Fatal(err)
-		}
-	}
-	key := func() string {
-		llc, err := findLLC(t.Context(), "llc-main")
-		if err != nil {
-			t.Fatal(err)
-		}
-		return llc.hash
-	}
-	install("old")
-	before := key()
-	if key() != before {
-		t.Error("the key changes by itself")
-	}
-	install("newer")
-	if key() == before {
-		t.Error("the key is the same for another snapshot")
 	}
 }

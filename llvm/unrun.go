@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
@@ -39,7 +40,7 @@ func (c *Compiler) switchVerifierOn(ctx context.Context) error {
 	}
 	if _, err := c.newBatch().compileTrivial(ctx); err != nil && ctx.Err() == nil {
 		c.target.Flags = append(flags, verifierFlag+"=0")
-		c.tools.notify("the machine verifier is off for " + c.target.Name + ", since it rejects even a trivial function")
+		c.tools.Notify("the machine verifier is off for " + c.target.Name + ", since it rejects even a trivial function")
 	}
 	return ctx.Err()
 }
@@ -48,7 +49,7 @@ func (c *Compiler) switchVerifierOn(ctx context.Context) error {
 func (b *batch) checkAssembly(jobs []*job, assembly []byte) error {
 	for _, j := range jobs {
 		if !bytes.Contains(assembly, []byte(j.fn.Name)) {
-			return fmt.Errorf("%s succeeded, but its output lacks the function %s", b.tools.llc.name, j.fn.Name)
+			return fmt.Errorf("%s succeeded, but its output lacks the function %s", b.tools.llc.Name, j.fn.Name)
 		}
 	}
 	return nil
@@ -98,7 +99,7 @@ func skipDiagnosed(jobs []*job, stderr []byte) (found bool) {
 	for _, match := range diagnosis.FindAllSubmatch(stderr, -1) {
 		i := slices.IndexFunc(jobs, func(j *job) bool { return slices.Contains(j.symbols, string(match[1])) })
 		if i >= 0 && !ownFault.Match(match[2]) {
-			jobs[i].skip(skipUnsupported, printable(string(match[2])))
+			jobs[i].skip(skipUnsupported, toolrun.Printable(string(match[2])))
 			found = true
 		}
 	}
@@ -106,7 +107,7 @@ func skipDiagnosed(jobs []*job, stderr []byte) (found bool) {
 }
 
 // isDisclaimer reports whether llc has stopped only to say that the target lacks a feature.
-func (r *failureReport) isDisclaimer() bool {
-	return r.rule == oracle.CompilerCrash && !strings.HasPrefix(r.message, "llc dies with") &&
-		disclaimer.MatchString(r.message) && !ownFault.MatchString(r.log)
+func isDisclaimer(report toolrun.Report) bool {
+	return report.Rule == oracle.CompilerCrash && !strings.HasPrefix(report.Message, "llc dies with") &&
+		disclaimer.MatchString(report.Message) && !ownFault.MatchString(report.Log)
 }

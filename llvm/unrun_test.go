@@ -8,6 +8,7 @@ import (
 
 	"github.com/memfuzz/memfuzz/internal/irtest"
 	"github.com/memfuzz/memfuzz/internal/llvmtest"
+	"github.com/memfuzz/memfuzz/internal/proc"
 	"github.com/memfuzz/memfuzz/ir"
 )
 
@@ -46,8 +47,8 @@ func TestOnlyADisclaimerExcusesAFatalError(t *testing.T) {
 		"*** Bad machine code: Unsupported operand ***\nLLVM ERROR: Found 1 ...": false,
 		"LLVM ERROR: Do not know how to split the result of this operator!":      false,
 	} {
-		r := failureReport{log: log}
-		if r.readCrash(); r.isDisclaimer() != want {
+		r := readFailure(proc.Result{Stderr: []byte(log)}, 0)
+		if isDisclaimer(r) != want {
 			t.Errorf("%q: got %t", log, !want)
 		}
 	}

@@ -49,6 +49,18 @@ for argument; do case $argument in *.ll) module=$argument;; esac; done
 	return path
 }
 
+// OnlyOnPath makes PATH a folder of shell scripts, by name.
+func OnlyOnPath(tb testing.TB, scripts map[string]string) {
+	tb.Helper()
+	dir := tb.TempDir()
+	for name, body := range scripts {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+body+"\n"), 0o755); err != nil {
+			tb.Fatal(err)
+		}
+	}
+	tb.Setenv("PATH", dir)
+}
+
 func find(tb testing.TB, name, remedy string) string {
 	tb.Helper()
 	if runtime.GOOS != "linux" {
