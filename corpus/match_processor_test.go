@@ -13,7 +13,7 @@ func TestAFeatureMayComeFromTheProcessor(t *testing.T) {
 }
 
 func TestAArch64AtO0MayMeetGlobalISelsBugs(t *testing.T) {
-	bug := KnownBug{cause: cause{llvm: true, arch: "aarch64", globalISel: true}}
+	bug := KnownBug{cause: cause{tool: "llc", arch: "aarch64", globalISel: true}}
 	for flags, want := range map[string]bool{"-O0": true, "-O2": false, "-O0 -global-isel=0": false} {
 		f := Finding{Subject: Subject{Class: LLVMSubject, Flags: strings.Fields("-mtriple=aarch64 " + flags)}}
 		if got := bug.fitsTarget(causeOf(&f)); got != want {
