@@ -40,6 +40,8 @@ type Finding struct {
 	// Unreduced is the case as it was found; it is empty if nothing was reduced.
 	Reduced   string `json:"reduced"`
 	Unreduced string `json:"unreduced,omitempty"`
+	// UnreducedFlags are those under which Unreduced fails, if the subject's were reduced with it.
+	UnreducedFlags []string `json:"unreduced_flags,omitempty"`
 	// Reduction is set if Reduced is not as small as the reducer could have made it.
 	Reduction Reduction `json:"reduction,omitempty"`
 
@@ -47,7 +49,8 @@ type Finding struct {
 	Expected *Outcome `json:"expected,omitempty"`
 	Observed *Outcome `json:"observed,omitempty"`
 	Assembly string   `json:"assembly,omitempty"`
-	Log      string   `json:"log,omitempty"` // what a failing compiler printed
+	Output   string   `json:"output,omitempty"` // the IR that an optimizer returns
+	Log      string   `json:"log,omitempty"`    // what a failing compiler printed
 	MIR      MIRInput `json:"mir,omitzero"`
 	Before   Graph    `json:"before,omitzero"`
 	After    Graph    `json:"after,omitzero"`
@@ -79,10 +82,11 @@ const (
 	BuiltInSubject SubjectClass = "built-in"
 	GoSubject      SubjectClass = "go"   // a user's own pass
 	LLVMSubject    SubjectClass = "llvm" // llc
+	OptSubject     SubjectClass = "opt"
 )
 
 // Tool returns the name of the program that subjects of the class are, such as "llc", or "" for Go code.
-// Any class but those above is named after its tool.
+// Any class but the first three is named after its tool.
 func (c SubjectClass) Tool() string {
 	switch c {
 	case "", BuiltInSubject, GoSubject:
@@ -93,11 +97,17 @@ func (c SubjectClass) Tool() string {
 	return string(c)
 }
 
+// MakesMachineCode reports whether subjects of the class are a backend of LLVM's, whose bugs belong to
+// an architecture and whose output can be run.
+func (c SubjectClass) MakesMachineCode() bool { return c == LLVMSubject }
+
 // Subject says what was under test.
 type Subject struct {
 	Name   string       `json:"name"`
 	Class  SubjectClass `json:"class"`
 	Target string       `json:"target"` // the target's name
+	// Pipeline names the passes of a tool that runs those it is asked to, as in "dse" or "default<O3>".
+	Pipeline string `json:"pipeline,omitempty"`
 
 	// LLC is the command or path of an llc, such as "llc-22". Program is that of any other tool.
 	LLC     string   `json:"llc,omitempty"`
@@ -114,11 +124,11 @@ func (s Subject) Command() string { return cmp.Or(s.LLC, s.Program, s.Class.Tool
 // Blame says where the fault lies, as far as that is known.
 type Blame struct {
 	Pass   string `json:"pass,omitempty"`
-	Switch string `json:"switch,omitempty"` // the llc flag that cures it
+	Switch string `json:"switch,omitempty"` // the tool's flag that cures it
 	// AtO0 and OtherSelector are what became of the case at -O0 and under the other instruction selector.
 	AtO0          Control `json:"at_o0,omitempty"`
 	OtherSelector Control `json:"other_selector,omitempty"`
-	// BadReleases and GoodReleases are the llc versions that were seen to fail and to pass.
+	// BadReleases and GoodReleases are the tool's versions that were seen to fail and to pass.
 	BadReleases  []string `json:"bad_releases,omitempty"`
 	GoodReleases []string `json:"good_releases,omitempty"`
 }
@@ -146,7 +156,7 @@ type MIRInput struct {
 	Text string `json:"text"`
 }
 
-// Graph is a DAG or a machine function on one side of the pass at fault.
+// Graph is a DAG, a machine function or IR on one side of the pass at fault.
 type Graph struct {
 	Text string `json:"text"`
 	Dot  string `json:"dot,omitempty"` // for Graphviz

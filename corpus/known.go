@@ -29,7 +29,7 @@ type KnownBug struct {
 	Kind   oracle.Kind
 	Tool   string   // that its RUN line names; empty for a bug of a Go subject
 	Flags  []string // the tool's
-	// Bad and Good are the llc versions that were seen to fail and to pass, such as "22.1.8".
+	// Bad and Good are the tool's versions that were seen to fail and to pass, such as "22.1.8".
 	Bad, Good []string
 	// Collected tells that the bug was known before memfuzz could have found it.
 	Collected bool
@@ -42,7 +42,7 @@ type KnownBug struct {
 	passes      []string // one of these is blamed; empty if it does not matter
 	messages    []string // one of these is part of what the compiler prints
 	arches      []string
-	feature     string              // is among the llc flags that reduction could not remove
+	feature     string              // is among the flags that reduction could not remove
 	anySelector bool                // the fault is in a pass that both selectors share
 	shapes      []fingerprint.Shape // each is enough for a match
 	incidental  fingerprint.Shape   // may be present as well
@@ -109,7 +109,7 @@ func parseKnown(name string, src []byte) (*KnownBug, error) {
 			}
 		}
 	}
-	if err := errors.Join(bug.setTarget(file), bug.validate()); err != nil {
+	if err := errors.Join(bug.setTarget(file, lit.DataLayout(src)), bug.validate()); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	stated := len(bug.shapes) > 0
@@ -180,13 +180,16 @@ func versions(list string) []string {
 	return slices.DeleteFunc(strings.Fields(list), func(word string) bool { return word == "none" })
 }
 
-func (b *KnownBug) setTarget(file *ir.File) error {
+func (b *KnownBug) setTarget(file *ir.File, dataLayout string) error {
 	commands, err := lit.Read(file)
 	if err != nil || len(commands) == 0 {
 		return err
 	}
-	t := target.Resolve(commands[0].Flags, nil)
-	b.Tool, b.Flags = "llc", commands[0].Flags
+	b.Tool, b.Flags = commands[0].Tool, commands[0].Flags
+	if b.Tool == lit.Opt {
+		b.Flags = lit.WithModuleTarget(b.Flags, file.Triple, dataLayout)
+	}
+	t := target.Resolve(b.Flags, nil)
 	b.cause = cause{tool: b.Tool, arch: t.Arch, bigEndian: t.Layout.BigEndian, globalISel: t.GlobalISel()}
 	return nil
 }

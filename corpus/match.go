@@ -73,6 +73,9 @@ func (b *KnownBug) fitsTarget(c cause) bool {
 		return slices.Contains(b.arches, "any") || slices.Contains(b.arches, c.arch) ||
 			slices.Contains(b.arches, "big-endian") && c.bigEndian
 	}
+	if !c.belongsToArch() {
+		return true
+	}
 	// A wrong value that was shown on a big-endian target is most often about byte order.
 	return backend(c.arch) == backend(b.cause.arch) && (c.bigEndian || !b.cause.bigEndian || b.Kind != oracle.WrongCode)
 }
@@ -105,7 +108,7 @@ func (b *KnownBug) traitsNeeded(s fingerprint.Shape) (most int) {
 	return most
 }
 
-// affects tells whether an llc version has the bug. One that was not tried is taken to be like
+// affects tells whether a version of the tool has the bug. One that was not tried is taken to be like
 // the nearest earlier one that was, and one that cannot be read to be the newest.
 func (b *KnownBug) affects(version string) bool {
 	tried := slices.SortedFunc(slices.Values(slices.Concat(b.Bad, b.Good)), compareVersions)

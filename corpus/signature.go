@@ -44,6 +44,17 @@ func causeOf(f *Finding) cause {
 	return c
 }
 
+// belongsToArch reports whether the bugs of c's tool are those of one backend, and not of every target.
+func (c cause) belongsToArch() bool { return c.tool == LLVMSubject.Tool() }
+
+// scope is the first part of a signature. It is empty for a Go subject.
+func (c cause) scope() string {
+	if c.belongsToArch() {
+		return c.arch
+	}
+	return c.tool
+}
+
 func isGlobalISelPass(pass string) bool {
 	return passname.Same(pass, "irtranslator") || passname.Same(pass, "loadstore-opt") ||
 		strings.Contains(pass, "legalizer")
@@ -112,7 +123,7 @@ func (f *Finding) ownSignature(c cause, minimal bool) string {
 	if where == "" && c.globalISel {
 		where = "GlobalISel"
 	}
-	parts := []string{c.arch, symptom, where, shape.String()}
+	parts := []string{c.scope(), symptom, where, shape.String()}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 

@@ -10,11 +10,8 @@ import (
 	"time"
 
 	"github.com/memfuzz/memfuzz/corpus"
-	"github.com/memfuzz/memfuzz/internal/subject"
-	"github.com/memfuzz/memfuzz/internal/subject/llc"
 	"github.com/memfuzz/memfuzz/internal/triage"
 	"github.com/memfuzz/memfuzz/ir"
-	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
 	"github.com/memfuzz/memfuzz/report"
 )
@@ -51,21 +48,13 @@ func export(ctx context.Context, s Subject, c ir.Case, failure *oracle.Failure) 
 	defer triager.Close()
 	ctx, cancel := context.WithTimeout(ctx, triageTime)
 	defer cancel()
-	result, err := triager.Triage(ctx, forTriage(s), c, failure)
+	result, err := triager.Triage(ctx, inDetail(s), c, failure)
 	if result.Finding == nil {
 		return fmt.Errorf("%s: %w; %w\n\n%s", s.Name(), failure, cmp.Or(err, errors.New("it did not fail again")), c)
 	}
 	f := &Finding{Finding: result.Finding}
 	f.Dir, f.SaveErr = save(result.Finding)
 	return f
-}
-
-// forTriage returns s with what triage can learn from its kind.
-func forTriage(s Subject) subject.Subject {
-	if compiler, ok := s.(*llvm.Compiler); ok {
-		return llc.Subject(compiler)
-	}
-	return subject.InProcess(s)
 }
 
 func save(f *corpus.Finding) (dir string, err error) {

@@ -1,5 +1,5 @@
-// Package fuzz puts a subject under test: the built-in backend, a pass of your own, or an llc
-// opened with package llvm.
+// Package fuzz puts a subject under test: the built-in backend, a pass of your own, an llc
+// opened with package llvm, or an opt opened with package opt.
 //
 // Make a Subject, then give it to Test for go test, to Fuzz for go test -fuzz, or to Property for
 // gopter. A failure is reduced and exported to the folder that $MEMFUZZ_OUT names, by default
@@ -14,13 +14,16 @@ import (
 	"github.com/memfuzz/memfuzz/dag"
 	"github.com/memfuzz/memfuzz/gen"
 	"github.com/memfuzz/memfuzz/internal/backend"
+	"github.com/memfuzz/memfuzz/internal/subject"
+	"github.com/memfuzz/memfuzz/internal/subject/llc"
 	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/mir"
 	"github.com/memfuzz/memfuzz/oracle"
 	"github.com/memfuzz/memfuzz/target"
 )
 
-// Subject is something that transforms programs. An *llvm.Compiler is one.
+// Subject is something that transforms programs. An *llvm.Compiler is one, and so is an *opt.Optimizer.
 type Subject interface {
 	Name() string
 	Target() target.Target
@@ -47,6 +50,17 @@ func DAGPass(name string, t target.Target, pass func(*dag.Func)) Subject {
 // Atomic accesses are judged by their effect, so it may expand them.
 func MIRPass(name string, t target.Target, pass func(*mir.Func)) Subject {
 	return subjectFor(name, t, func() Subject { return backend.MIRPass(name, t, pass) })
+}
+
+// inDetail returns s with all that its kind can tell the generator and triage.
+func inDetail(s Subject) subject.Subject {
+	switch s := s.(type) {
+	case *llvm.Compiler:
+		return llc.Subject(s)
+	case subject.Wrapper:
+		return s.Unwrap()
+	}
+	return subject.InProcess(s)
 }
 
 // subjectFor calls create if t is usable. Otherwise it returns a subject whose every use is an error that says why.

@@ -130,5 +130,5 @@ func checkOne(ctx context.Context, s Subject, c ir.Case) (oracle.Verdict, error)
 }
 
 func configFor(s Subject, families []gen.Family) gen.Config {
-	return gen.Config{Target: s.Target(), Families: families}
+	return gen.Config{Target: s.Target(), Families: families, Passes: inDetail(s).Describe().Pipeline}
 }

@@ -49,7 +49,7 @@ type driverCheck struct {
 
 // newDriver returns the driver of an LLVM finding of wrong code, or else the reason why there can be none.
 func newDriver(e *exhibit) (d *driver, whyNot string) {
-	if !e.IsLLVM() || e.Kind != oracle.WrongCode {
+	if !e.Subject.Class.MakesMachineCode() || e.Kind != oracle.WrongCode {
 		return nil, ""
 	}
 	machine := target.Resolve(e.Subject.Flags, e.Subject.Implied)

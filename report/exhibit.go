@@ -81,8 +81,11 @@ func (e *exhibit) ReductionNote() string {
 
 func (e *exhibit) Title() string { return "[" + e.Where() + "] " + e.What() }
 
-// Where names the target and, if it is not the usual one, the instruction selector.
+// Where names the target, with the tool and the instruction selector unless they are llc and its usual one.
 func (e *exhibit) Where() string {
+	if class := e.Subject.Class; e.IsLLVM() && !class.MakesMachineCode() {
+		return class.Tool() + " " + e.Subject.Target
+	}
 	if e.usesGlobalISel() {
 		return strings.TrimSuffix(e.Subject.Target, "-gisel") + " GlobalISel"
 	}
@@ -195,6 +198,7 @@ func (e *exhibit) Facts() []fact {
 	}
 	facts := []fact{
 		{"Tested", e.Compiler(), false},
+		{"Found with", e.foundWith(), true},
 		{"Pass at fault", e.Blame.Pass, true},
 		{"Cured by", e.Blame.Switch, true},
 		{"At -O0", string(e.Blame.AtO0), false},
@@ -211,6 +215,14 @@ func (e *exhibit) Facts() []fact {
 	}
 	facts = append(facts, fact{"Found in", e.origin(), false})
 	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
+}
+
+// foundWith returns the command under which an optimizer failed, if the reproducer has fewer flags or passes.
+func (e *exhibit) foundWith() string {
+	if e.Subject.Pipeline == "" || e.UnreducedFlags == nil {
+		return ""
+	}
+	return shellCommand(slices.Concat([]string{e.Subject.Command()}, e.UnreducedFlags)...)
 }
 
 func (e *exhibit) origin() string {

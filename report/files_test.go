@@ -81,7 +81,7 @@ func TestReproducerCompilesAndKeepsItsInput(t *testing.T) {
 		wantText(t, text, "; Kind: wrong-code\n", "; Bad: "+version+"\n", "expected  90 02 01", "%v1 = ")
 
 		file := must(ir.Parse("repro.ll", []byte(text)))
-		if diff := cmp.Diff([]lit.Command{{Line: 1, Flags: f.Subject.Flags}}, must(lit.Read(file))); diff != "" {
+		if diff := cmp.Diff([]lit.Command{{Tool: lit.LLC, Line: 1, Flags: f.Subject.Flags}}, must(lit.Read(file))); diff != "" {
 			t.Errorf("RUN lines (-want +got):\n%s", diff)
 		}
 		if diff := cmp.Diff(parseCase(f.Reduced, "f").Inputs, file.Cases[0].Inputs); diff != "" || len(file.Cases[0].Inputs) != 1 {

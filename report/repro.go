@@ -11,7 +11,7 @@ import (
 // repro returns repro.ll. Its header has the form of a known bug's, so that the file can serve as one.
 func (e *exhibit) repro() string {
 	var text strings.Builder
-	text.WriteString(e.runLine())
+	text.WriteString(e.runLine(e.Subject.Flags))
 	for _, header := range [][2]string{
 		{"What", e.Detail},
 		{"Kind", string(e.Kind)},
@@ -39,14 +39,18 @@ func (e *exhibit) repro() string {
 }
 
 func (e *exhibit) unreduced() string {
-	return e.runLine() + e.module(parseCase(e.Unreduced, e.Function), e.Unreduced)
+	flags := e.UnreducedFlags
+	if flags == nil {
+		flags = e.Subject.Flags
+	}
+	return e.runLine(flags) + e.module(parseCase(e.Unreduced, e.Function), e.Unreduced)
 }
 
-func (e *exhibit) runLine() string {
+func (e *exhibit) runLine(flags []string) string {
 	if !e.IsLLVM() {
 		return ""
 	}
-	return lit.RunLine(e.Subject.Flags) + "\n;\n"
+	return lit.RunLineFor(e.Subject.Class.Tool(), flags) + "\n;\n"
 }
 
 func (e *exhibit) badReleases() string {
@@ -56,7 +60,7 @@ func (e *exhibit) badReleases() string {
 	return strings.Join(e.Blame.BadReleases, " ")
 }
 
-// module respells a case, which was parsed from text, for the llc under test.
+// module respells a case, which was parsed from text, for the tool under test.
 func (e *exhibit) module(c ir.Case, text string) string {
 	if c.Func != nil {
 		text = string(ir.PrintCases(e.release, c))

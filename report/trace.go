@@ -30,7 +30,7 @@ func (e *exhibit) compareTraces() []traceRow {
 
 func (e *exhibit) sameAccess(a, b corpus.Access) bool {
 	// The trace of machine code does not say what is volatile or ordered.
-	sameFlags := e.IsLLVM() || a.Volatile == b.Volatile && a.Ordering == b.Ordering
+	sameFlags := e.Subject.Class.MakesMachineCode() || a.Volatile == b.Volatile && a.Ordering == b.Ordering
 	return a.Address == b.Address && a.Size == b.Size && a.Read == b.Read && a.Write == b.Write && sameFlags
 }
 

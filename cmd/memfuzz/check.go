@@ -29,12 +29,13 @@ type checkCommand struct {
 }
 
 func (*checkCommand) Help() string {
-	return `llc's flags are those after --, else those of the file's RUN lines, else its triple. A file with none of them, and no LLVM option, is checked against the built-in backend.
+	return `llc's flags are those after --, else those of the file's RUN lines, else its triple. A RUN line with opt has opt tested, and --passes replaces its pipeline. A file with none of them, and no LLVM option, is checked against the built-in backend.
 
 Examples:
 
   memfuzz check bug.ll
   memfuzz check --llc build/bin/llc --baseline llc-22 llvm/test/CodeGen/AArch64/merge-store.ll
+  memfuzz check --opt build/bin/opt llvm/test/Transforms/DeadStoreElimination
   clang -O2 -S -emit-llvm -o - f.c | memfuzz check - -- -mtriple=x86_64 -mcpu=haswell`
 }
 
@@ -52,14 +53,17 @@ func (c *checkCommand) check(inv *invocation) (*session, error) {
 	if _, err := targetsNamed(c.Target); err != nil {
 		return nil, err
 	}
+	tools, err := newCompilers(inv, c.subjectFlags, c.Baseline)
+	if err != nil {
+		return nil, err
+	}
+	tools.options.Thorough = true
+	defer tools.close()
 	s, err := openSession(inv, c.findingFlags, c.Out)
 	if err != nil {
 		return nil, err
 	}
 	s.recorder = campaign.NewRecorder(newRun(inv, c.Seed), s.store, nil)
-	tools := newCompilers(inv, c.subjectFlags, c.Baseline)
-	tools.options.Thorough = true
-	defer tools.close()
 	if err := s.recorder.Begin(); err != nil {
 		s.close()
 		return nil, err
@@ -123,7 +127,7 @@ func (c *checkCommand) prepare(tools *compilers, path string, problem func(error
 	if len(subjects) == 0 && len(file.Cases) > 0 {
 		return nil, nil // the problem has been named
 	}
-	return file, subjects
+	return file.File, subjects
 }
 
 // printFunctions names each function that failed or was skipped.

@@ -7,11 +7,14 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/memfuzz/memfuzz/internal/lit"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/llvm"
 )
 
 type doctorCommand struct {
 	LLC string `name:"llc" placeholder:"PATH" help:"The llc with which the targets are tried; by default the newest release on PATH."`
+	Opt string `placeholder:"PATH" help:"The opt that is tried; by default the newest release on PATH."`
 	toolFlags
 }
 
@@ -25,8 +28,11 @@ func (d *doctorCommand) Run(inv *invocation) error {
 	table := tabwriter.NewWriter(inv.stdout, 0, 0, 2, ' ', 0)
 	defer table.Flush()
 	fmt.Fprintf(table, "memfuzz %s\nThe built-in combiner and builder work; they need no other tool.\n\ntools\n", version())
-	listTools(table, llvm.Tools(inv.ctx))
+	listTools(table, slices.Concat(optBuilds(inv), llvm.Tools(inv.ctx)))
 	table.Flush()
+	if err := d.tryOpt(inv, table); err != nil {
+		return err
+	}
 
 	var notices []string
 	options := llvm.Options{LLC: d.LLC, HelperLLC: d.HelperLLC, Timeout: d.Timeout}
@@ -55,6 +61,36 @@ func (d *doctorCommand) Run(inv *invocation) error {
 	}
 	for _, notice := range notices {
 		row(table, notice)
+	}
+	return nil
+}
+
+func optBuilds(inv *invocation) (builds []llvm.Tool) {
+	for _, b := range toolrun.Installed(inv.ctx, lit.Opt) {
+		builds = append(builds, llvm.Tool{Name: b.Name, Path: b.Path, Version: b.Version})
+	}
+	if len(builds) == 0 {
+		builds = append(builds, llvm.Tool{Name: lit.Opt, Package: toolrun.LLVMPackage})
+	}
+	return builds
+}
+
+// tryOpt says which pipelines memfuzz run would test. Only an opt that the user named has to work.
+func (d *doctorCommand) tryOpt(inv *invocation, w io.Writer) error {
+	tools, err := newCompilers(inv, subjectFlags{Opt: d.Opt, toolFlags: d.toolFlags}, "")
+	if err != nil {
+		return err
+	}
+	defer tools.close()
+	opt := toolNamed(lit.Opt)
+	subjects, err := tools.named(opt, tools.request(opt))
+	switch {
+	case err == nil:
+		fmt.Fprintf(w, "\nopt works: %s\n", printable(describe(subjects)))
+	case d.Opt != "" || inv.ctx.Err() != nil:
+		return err
+	default:
+		fmt.Fprintf(w, "\nopt cannot be tested here: %s\n", printable(err.Error()))
 	}
 	return nil
 }

@@ -37,7 +37,7 @@ type commands struct {
 	Run      runCommand      `cmd:"" help:"Generate programs and check them."`
 	Check    checkCommand    `cmd:"" help:"Check the functions of .ll files."`
 	Reduce   reduceCommand   `cmd:"" help:"Minimize a failing file and export the finding."`
-	Releases releasesCommand `cmd:"" help:"Tell which of several llc binaries fail a file."`
+	Releases releasesCommand `cmd:"" help:"Tell which of several llc or opt binaries fail a file."`
 	Gen      genCommand      `cmd:"" help:"Print generated programs as one module."`
 	Dump     dumpCommand     `cmd:"" help:"Print a file's functions at the stages of the built-in backend."`
 	Merge    mergeCommand    `cmd:"" help:"Join the results of several runs or shards."`
@@ -54,6 +54,7 @@ Examples:
   memfuzz run
   memfuzz run --llc llc-22 --target aarch64-gisel --time 40s
   memfuzz run --llc build/bin/llc --baseline llc-22 -- -mtriple=riscv64 -mattr=+v
+  memfuzz run --opt opt-22 --passes dse
   memfuzz check bug.ll
 
 Exit status: 0 if something was checked and nothing found, 1 for findings, 2 if the job could not be done.`
@@ -62,7 +63,7 @@ Exit status: 0 if something was checked and nothing found, 1 for findings, 2 if 
 type invocation struct {
 	ctx      context.Context
 	args     []string // the whole command line, without the program
-	llcFlags []string // what follows --
+	toolArgs []string // what follows --
 	stdin    io.Reader
 	stdout   io.Writer
 	console  *console
@@ -117,8 +118,8 @@ func execute(inv *invocation) error {
 }
 
 func parseCommand(inv *invocation) (*kong.Context, error) {
-	args, llcFlags := cmdline.Split(inv.args)
-	inv.llcFlags = llcFlags
+	args, toolArgs := cmdline.Split(inv.args)
+	inv.toolArgs = toolArgs
 	if len(inv.args) == 0 {
 		args = []string{"--help"}
 	}
@@ -138,8 +139,8 @@ func parseCommand(inv *invocation) (*kong.Context, error) {
 			return nil, err
 		}
 	}
-	if name := parsed.Selected().Name; len(inv.llcFlags) > 0 && !takesLLCFlags(name) {
-		return nil, fmt.Errorf("%s takes no llc flags", name)
+	if name := parsed.Selected().Name; len(inv.toolArgs) > 0 && !takesToolArgs(name) {
+		return nil, fmt.Errorf("%s takes no flags for llc or opt", name)
 	}
 	return parsed, nil
 }
@@ -169,7 +170,7 @@ func checkValue(flag *kong.Flag) error {
 	return nil
 }
 
-func takesLLCFlags(command string) bool {
+func takesToolArgs(command string) bool {
 	return slices.Contains([]string{"run", "check", "reduce", "releases", "gen"}, command)
 }
 
@@ -192,8 +193,8 @@ func whatIsValid(parsed *kong.Context) string {
 	}
 	names = append(names, "--help")
 	text := fmt.Sprintf("The flags of %s are %s.", command.Name, strings.Join(names, ", "))
-	if takesLLCFlags(command.Name) {
-		text += " Flags for llc go after --."
+	if takesToolArgs(command.Name) {
+		text += " Flags for llc or opt go after --."
 	}
 	return text
 }

@@ -11,14 +11,15 @@ import (
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/campaign"
-	"github.com/memfuzz/memfuzz/ir"
-	"github.com/memfuzz/memfuzz/llvm"
+	"github.com/memfuzz/memfuzz/internal/lit"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
 type releasesCommand struct {
 	File   string   `arg:"" help:"A .ll file, or - for standard input."`
 	LLC    []string `name:"llc" sep:"none" placeholder:"PATH" group:"LLVM" help:"An llc to try; give it once for each. By default, every llc on PATH."`
+	Opt    []string `sep:"none" placeholder:"PATH" group:"LLVM" help:"An opt to try, in the same way. By default, every opt on PATH for a file whose RUN line runs opt."`
 	Target []string `placeholder:"NAME" group:"LLVM" help:"Named configurations, in place of the file's flags."`
 	JSON   bool     `name:"json" help:"Print the results as JSON."`
 	strictFlag
@@ -31,12 +32,14 @@ func (*releasesCommand) Help() string {
 
 Example:
 
-  memfuzz releases repro.ll --llc llc-16 --llc llc-19 --llc llc-22`
+  memfuzz releases repro.ll --llc llc-16 --llc llc-19 --llc llc-22
+  memfuzz releases repro.ll --opt opt-19 --opt opt-22`
 }
 
-// release is what one llc made of the file.
+// release is what one llc or opt made of the file.
 type release struct {
-	LLC     string `json:"llc"`
+	LLC     string `json:"llc"` // empty for an opt
+	Opt     string `json:"opt,omitempty"`
 	Version string `json:"version,omitempty"`
 	// Result is "fails", "passes", or "unknown" if it gave no verdict.
 	Result string       `json:"result"`
@@ -65,13 +68,14 @@ func (r *releasesCommand) Run(inv *invocation) error {
 	if isEmpty(file) {
 		return noFunction(file.Name, r.Function)
 	}
-	if len(r.LLC) == 0 {
-		r.LLC = installedLLCs(inv)
+	builds, err := r.builds(inv, file)
+	if err != nil {
+		return err
 	}
-	releases := make([]release, len(r.LLC))
+	releases := make([]release, len(builds))
 	var gaps []corpus.Gap
-	for i, llc := range r.LLC {
-		releases[i] = r.try(inv, llc, *file, problem)
+	for i, build := range builds {
+		releases[i] = r.try(inv, build, source{new(*file.File), file.dataLayout}, problem)
 		gaps = append(gaps, releases[i].Gaps...)
 	}
 	if inv.ctx.Err() != nil {
@@ -99,30 +103,55 @@ func (r *releasesCommand) Run(inv *invocation) error {
 	return nil
 }
 
-// installedLLCs names one llc of each version on PATH, and llc-main, whose version every snapshot shares.
-func installedLLCs(inv *invocation) (names []string) {
+// builds returns the flags that choose each program to try.
+func (r *releasesCommand) builds(inv *invocation, file source) (builds []subjectFlags, err error) {
+	common := subjectFlags{Target: r.Target, toolFlags: r.toolFlags}
+	programs := map[string][]string{lit.LLC: r.LLC, lit.Opt: r.Opt}
+	if len(r.LLC)+len(r.Opt) == 0 {
+		asked, _, _ := common.tool(inv.toolArgs, "") // nothing conflicts without --llc
+		name := cmp.Or(asked, cmp.Or(lit.Parse(file.File).Tools...), lit.LLC)
+		if programs[name] = installed(inv, name); len(programs[name]) == 0 {
+			return nil, toolrun.Missing(name, toolrun.LLVMPackage)
+		}
+	}
+	for _, program := range programs[lit.LLC] {
+		builds = append(builds, subjectFlags{LLC: program, Target: r.Target, toolFlags: r.toolFlags})
+	}
+	for _, program := range programs[lit.Opt] {
+		builds = append(builds, subjectFlags{Opt: program, Target: r.Target, toolFlags: r.toolFlags})
+	}
+	return builds, nil
+}
+
+// installed names one build of a tool for each version on PATH, and the snapshot of main.
+func installed(inv *invocation, tool string) (names []string) {
 	versions := map[string]bool{}
-	for _, tool := range llvm.Tools(inv.ctx) {
-		if tool.Name == "llc-main" || strings.HasPrefix(tool.Name, "llc") && !versions[tool.Version] {
-			names, versions[tool.Version] = append(names, tool.Name), true
+	for _, b := range toolrun.Installed(inv.ctx, tool) {
+		if b.Name == toolrun.Snapshot(tool) || !versions[b.Version] {
+			names = append(names, b.Name)
+			versions[b.Version] = true
 		}
 	}
 	return names
 }
 
 // try takes a copy of the file, since its functions may get skipped.
-func (r *releasesCommand) try(inv *invocation, llc string, file ir.File, problem func(error)) release {
-	tools := newCompilers(inv, subjectFlags{llc, r.Target, r.toolFlags}, "")
+func (r *releasesCommand) try(inv *invocation, build subjectFlags, file source, problem func(error)) release {
+	result := release{LLC: build.LLC, Opt: build.Opt, Result: "unknown", Detail: "it could not be run"}
+	tools, err := newCompilers(inv, build, "")
+	if err != nil {
+		problem(err)
+		return result
+	}
 	tools.printNotices(inv.console.note)
 	tools.options.Thorough = true
 	defer tools.close()
-	result := release{LLC: llc, Result: "unknown", Detail: "it could not be run"}
 	unfinished := false
 	fail := func(err error) {
 		unfinished = true
 		problem(err)
 	}
-	subjects := tools.subjectsFor(&file, fail)
+	subjects := tools.subjectsFor(file, fail)
 	if len(file.Skipped) > 0 {
 		result.Detail = file.Skipped[0].Reason
 	}
@@ -173,7 +202,7 @@ func (r *releasesCommand) print(inv *invocation, releases []release, gaps []corp
 	table := tabwriter.NewWriter(inv.stdout, 0, 0, 2, ' ', 0)
 	for _, one := range releases {
 		why := strings.TrimPrefix(string(one.Kind)+": "+one.Detail, ": ")
-		fmt.Fprintln(table, printable(strings.TrimRight(strings.Join([]string{one.LLC, one.Version, one.Result, why}, "\t"), "\t")))
+		fmt.Fprintln(table, printable(strings.TrimRight(strings.Join([]string{one.LLC + one.Opt, one.Version, one.Result, why}, "\t"), "\t")))
 	}
 	if slices.ContainsFunc(releases, func(r release) bool { return r.Result != "unknown" }) {
 		fmt.Fprintln(table, "\n"+failingRanges(releases))
@@ -182,7 +211,7 @@ func (r *releasesCommand) print(inv *invocation, releases []release, gaps []corp
 		fmt.Fprintln(table, printable(sentence))
 	}
 	if !complete {
-		fmt.Fprintln(table, "incomplete: not every llc got to its end")
+		fmt.Fprintln(table, "incomplete: not every release got to its end")
 	}
 	return table.Flush()
 }

@@ -43,7 +43,7 @@ func (f verdictFlags) knownBugs() (known []*corpus.KnownBug, err error) {
 
 // findingFlags say what is done with a failure.
 type findingFlags struct {
-	Baseline string `placeholder:"PATH" group:"LLVM" help:"A second llc, such as the build before a patch. What fails there too is labelled pre-existing and does not affect the exit status."`
+	Baseline string `placeholder:"PATH" group:"LLVM" help:"A second llc or opt, such as the build before a patch. What fails there too is labelled pre-existing and does not affect the exit status."`
 	NoReduce bool   `group:"Findings" help:"Save findings as they are."`
 	Jobs     int    `default:"${cores}" placeholder:"N" help:"How many batches are checked at once; by default one for each core."`
 	verdictFlags

@@ -19,7 +19,7 @@ func (r *runCommand) resume(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	savedFlags, savedLLCFlags := cmdline.Split(saved.Command[2:])
+	savedFlags, savedToolArgs := cmdline.Split(saved.Command[2:])
 	flags, _ := cmdline.Split(inv.args[1:])
 	if len(r.Known) > 0 { // these take the place of the run's, which may have moved
 		_, savedFlags = cmdline.Cut(savedFlags, "--known")
@@ -35,13 +35,13 @@ func (r *runCommand) resume(inv *invocation) error {
 			return fmt.Errorf("the command of the run in %s cannot be read: %w", r.Out, err)
 		}
 	}
-	if !merged.hasProgramsOf(&before, saved.Seed) || len(inv.llcFlags) > 0 && !slices.Equal(inv.llcFlags, savedLLCFlags) {
+	if !merged.hasProgramsOf(&before, saved.Seed) || len(inv.toolArgs) > 0 && !slices.Equal(inv.toolArgs, savedToolArgs) {
 		return fmt.Errorf("these flags choose other programs than the run in %s has; give --resume alone, or leave it out to start another run", r.Out)
 	}
 	merged.Out, merged.JSON, merged.Mutate = r.Out, r.JSON, before.Mutate
-	inv.args, inv.llcFlags = slices.Concat([]string{"run"}, flags), savedLLCFlags
-	if len(savedLLCFlags) > 0 {
-		inv.args = slices.Concat(inv.args, []string{"--"}, savedLLCFlags)
+	inv.args, inv.toolArgs = slices.Concat([]string{"run"}, flags), savedToolArgs
+	if len(savedToolArgs) > 0 {
+		inv.args = slices.Concat(inv.args, []string{"--"}, savedToolArgs)
 	}
 	return merged.Run(inv)
 }
@@ -78,7 +78,8 @@ func (r *runCommand) hasProgramsOf(before *runCommand, seed uint64) bool {
 		return !slices.ContainsFunc(more, func(item string) bool { return !slices.Contains(list, item) })
 	}
 	return (r.Seed == nil || *r.Seed == seed) && r.Shard == before.Shard &&
-		r.LLC == before.LLC && r.HelperLLC == before.HelperLLC && r.Baseline == before.Baseline &&
+		r.LLC == before.LLC && r.Opt == before.Opt && r.Passes == before.Passes &&
+		r.HelperLLC == before.HelperLLC && r.Baseline == before.Baseline &&
 		r.Count == before.Count && r.MutateCorpus == before.MutateCorpus && addsNothing(r.Mutate, before.Mutate) &&
 		addsNothing(r.Only, before.Only) && addsNothing(r.Target, before.Target)
 }

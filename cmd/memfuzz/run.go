@@ -24,19 +24,20 @@ type runCommand struct {
 	NoLearn bool          `help:"Keep the mix of features fixed, as a run with --count does."`
 
 	subjectFlags
-	KeepModules string `placeholder:"DIR" group:"LLVM" help:"Save each module that is sent to llc, with its RUN line."`
+	KeepModules string `placeholder:"DIR" group:"LLVM" help:"Save each module that is sent to llc or opt, with its RUN line."`
 	findingFlags
 
 	resumed *corpus.Run
 }
 
 func (*runCommand) Help() string {
-	return `Flags after -- go to llc; the emulator and the generator's features follow from them.
+	return `Flags after -- go to llc, or to opt; the emulator and the generator's features follow from them.
 
 Examples:
 
   memfuzz run --count 100000
   memfuzz run --llc llc-22 --time 40s -- -mtriple=aarch64-linux-gnu -O2 -global-isel
+  memfuzz run --opt opt-22 --passes instcombine --target x86_64-avx2 --time 30s
   memfuzz run --target all --seed 7 --count 1000000 --shard 0/4 --allow-known
   memfuzz run --resume`
 }
@@ -56,14 +57,17 @@ func (r *runCommand) Run(inv *invocation) error {
 	if r.Resume && r.resumed == nil {
 		return r.resume(inv)
 	}
-	tools := newCompilers(inv, r.subjectFlags, r.Baseline)
+	tools, err := newCompilers(inv, r.subjectFlags, r.Baseline)
+	if err != nil {
+		return err
+	}
 	tools.options.KeepModules = r.KeepModules
 	defer tools.close()
 	switch {
 	case r.Shard.Count > 1 && r.Count > 0 && r.Seed == nil && r.resumed == nil:
 		return errors.New("--shard with --count needs --seed, the same on every shard")
 	case r.KeepModules != "" && !tools.wanted():
-		return errors.New("--keep-modules needs an llc to test: add --llc or --target")
+		return errors.New("--keep-modules needs an llc or an opt to test: add --llc, --opt or --target")
 	}
 	run := newRun(inv, r.seed())
 	if r.resumed != nil {

@@ -72,6 +72,8 @@ type jsonSummary struct {
 	Partial    int            `json:"partly_checked,omitempty"`
 	Unchecked  map[string]int `json:"unchecked,omitempty"`
 	Gaps       []corpus.Gap   `json:"gaps,omitempty"`
+	Probed     map[string]int `json:"probed,omitempty"`
+	Changed    map[string]int `json:"changed,omitempty"`
 }
 
 type jsonFinding struct {
@@ -93,7 +95,7 @@ func summaryJSON(s campaign.Summary) jsonSummary {
 	j := jsonSummary{
 		Programs: s.Programs, Checked: s.Checked, Skipped: map[string]int{}, Findings: []jsonFinding{}, Errors: s.Errors,
 		Complete: len(s.Incomplete) == 0, Incomplete: s.Incomplete,
-		Partial: s.Partial, Unchecked: s.Unchecked, Gaps: s.Gaps,
+		Partial: s.Partial, Unchecked: s.Unchecked, Gaps: s.Gaps, Probed: s.Probed, Changed: s.Changed,
 	}
 	maps.Copy(j.Skipped, s.Skipped)
 	for _, f := range s.Findings {
@@ -191,6 +193,10 @@ func printChanges(w io.Writer, s campaign.Summary) {
 		byFamily[family] = tally
 	}
 	families := slices.Sorted(maps.Keys(byFamily))
+	if len(families) > 1 {
+		families = append(families, "all")
+		byFamily["all"] = s.Tally
+	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "\nchanged by\t%s\n", strings.Join(families, "\t"))
 	for _, transform := range slices.Sorted(maps.Keys(s.Probed)) {

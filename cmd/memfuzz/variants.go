@@ -6,14 +6,14 @@ import (
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/subject"
-	"github.com/memfuzz/memfuzz/internal/subject/llc"
 	"github.com/memfuzz/memfuzz/target"
 )
 
 // variants opens the other optimization levels and processors that a run on "all" spends some time on.
 // It is called after named, which has told of the configurations that do not work.
 func (cs *compilers) variants() (opened []subject.Subject, err error) {
-	if !slices.Contains(cs.targets, "all") || cs.withoutVariants {
+	tool := cs.tool()
+	if tool.Vary == nil || !slices.Contains(cs.targets, "all") || cs.withoutVariants {
 		return nil, nil
 	}
 	for _, v := range target.Variants() {
@@ -21,13 +21,13 @@ func (cs *compilers) variants() (opened []subject.Subject, err error) {
 		if err != nil {
 			return nil, err
 		}
-		flags := slices.Concat(named.Flags, cs.inv.llcFlags)
-		base, err := cs.open(flags)
-		if err != nil || v.IsSettledBy(cs.inv.llcFlags) {
+		flags := slices.Concat(named.Flags, cs.given)
+		base, err := cs.open(tool, flags)
+		if err != nil || v.IsSettledBy(cs.given) {
 			continue
 		}
-		varied, err := llc.Tool.Vary(cs.inv.ctx, base, v, func(flag string) (subject.Subject, error) {
-			return cs.open(append(flags, flag))
+		varied, err := tool.Vary(cs.inv.ctx, base, v, func(flag string) (subject.Subject, error) {
+			return cs.open(tool, append(flags, flag))
 		})
 		if err != nil {
 			cs.notify(fmt.Sprintf("%s is left out: %v", v.Base+v.Suffix(), err))

@@ -67,7 +67,7 @@ func TestSanitizeDrops(t *testing.T) {
 		"-stop-after=finalize-isel", "-start-before x", "-run-pass none", "-passes=x", "-version", "-mcpu=help",
 		"-enable-unsafe-fp-math", "-fp-contract=fast", "-unheard-of=../x", "-unheard-of=x.txt", "-mcpu=$(x)", "-mtriple=%triple", "--", "-mtriple",
 	} {
-		flags, dropped, operands := sanitize(append([]string{"-O2"}, strings.Fields(args)...))
+		flags, dropped, operands := sanitize(LLC, append([]string{"-O2"}, strings.Fields(args)...))
 		if !slices.Equal(flags, []string{"-O2"}) || len(dropped)+len(operands) != 1 {
 			t.Errorf("%s: kept %q, dropped %q", args, flags, dropped)
 		}

@@ -9,15 +9,16 @@ import (
 	"unicode"
 )
 
-// llcRun is one command of a pipeline that runs llc on the file.
-type llcRun struct {
+// toolRun is one command of a pipeline that runs llc or opt on the file.
+type toolRun struct {
+	tool           string
 	flags, dropped []string
 	mustFail       bool
-	// madeBy names the tool that changes the file before llc reads it, if any does.
+	// madeBy names the tool that changes the file before this one reads it, if any does.
 	madeBy string
 }
 
-func (r llcRun) namesTarget() bool {
+func (r toolRun) namesTarget() bool {
 	return hasOption(r.flags, "mtriple") || hasOption(r.flags, "march")
 }
 
@@ -41,6 +42,7 @@ type call struct {
 var (
 	// LLVM's configuration of lit defines %llc_dwarf as llc, with another triple only on Windows.
 	llcName    = regexp.MustCompile(`(^%?|/)llc(-\d+(\.\d+)*|_dwarf)?(\.exe)?$`)
+	optName    = regexp.MustCompile(`(^%?|/)opt(-\d+(\.\d+)*|-main)?(\.exe)?$`)
 	assignment = regexp.MustCompile(`^\w+=`)
 	duration   = regexp.MustCompile(`^[\d.]+[smhd]?$`)
 	// bystander matches the programs that look at llc's output or tidy up, so that nothing is lost without them.
@@ -81,33 +83,50 @@ func (c shellCommand) call() call {
 	return result
 }
 
-// llcRuns returns the commands of p that compile the file, and notes what else p would have done.
-func (p pipeline) llcRuns(note func(string)) (runs []llcRun, err error) {
-	var upstream []call
-	sawLLC := false
-	for _, command := range p {
-		c := command.call()
-		if !llcName.MatchString(c.program) {
+// tool returns LLC or Opt, or "" for any other program.
+func (c call) tool() string {
+	switch {
+	case llcName.MatchString(c.program):
+		return LLC
+	case optName.MatchString(c.program):
+		return Opt
+	}
+	return ""
+}
+
+// runsOf returns the commands of p that give the file to a wanted tool, and notes what else p would have done.
+func (s *Script) runsOf(p pipeline, line int) (runs []toolRun, err error) {
+	calls := make([]call, len(p))
+	for i, command := range p {
+		calls[i] = command.call()
+	}
+	for i, c := range calls {
+		tool := c.tool()
+		// An opt that feeds llc only prepares the input of a test of llc.
+		if tool == "" || tool == Opt && slices.ContainsFunc(calls[i:], func(c call) bool { return c.tool() == LLC }) {
 			if err := c.checkProgram(); err != nil {
 				return nil, err
 			}
-			upstream = append(upstream, c)
 			continue
 		}
-		run, whyNot, err := c.asLLC(upstream)
-		switch {
+		if !slices.Contains(s.Tools, tool) {
+			s.Tools = append(s.Tools, tool)
+		}
+		if !slices.Contains(s.wanted, tool) {
+			continue
+		}
+		switch run, whyNot, err := c.asRun(calls[:i]); {
 		case err != nil:
 			return nil, err
 		case whyNot != "":
-			note("not run: " + whyNot)
+			s.note(line, "not run: "+whyNot)
 		default:
 			runs = append(runs, run)
 		}
-		upstream, sawLLC = append(upstream, c), true
 	}
-	other := slices.IndexFunc(upstream, func(c call) bool { return c.program != "" && !bystander.MatchString(c.program) })
-	if !sawLLC && other >= 0 {
-		note("not run: it runs " + upstream[other].program + ", and only llc is tested")
+	other := slices.IndexFunc(calls, func(c call) bool { return c.program != "" && !bystander.MatchString(c.program) })
+	if other >= 0 && !slices.ContainsFunc(calls, func(c call) bool { return c.tool() != "" }) {
+		s.note(line, "not run: it runs "+calls[other].program+", and only llc and opt are tested")
 	}
 	return runs, nil
 }
@@ -126,7 +145,7 @@ func (c call) checkProgram() error {
 }
 
 func undefined(word string) error {
-	return fmt.Errorf("what %s stands for is not defined in the file; give llc's flags after --", word)
+	return fmt.Errorf("what %s stands for is not defined in the file; give the flags after --", word)
 }
 
 // checkASCII refuses the invisible characters, dashes and quotation marks that editors and browsers put in.
@@ -139,12 +158,18 @@ func checkASCII(word string) error {
 	return nil
 }
 
-// asLLC reads a call of llc, or says why it does not compile the file.
-func (c call) asLLC(upstream []call) (run llcRun, whyNot string, err error) {
-	flags, dropped, operands := sanitize(c.args)
-	run = llcRun{flags: flags, dropped: dropped, mustFail: c.mustFail}
+// asRun reads a call of llc or opt, or says why it is not run on the file.
+func (c call) asRun(upstream []call) (run toolRun, whyNot string, err error) {
+	tool := c.tool()
+	flags, dropped, operands := sanitize(tool, c.args)
+	run = toolRun{tool: tool, flags: flags, dropped: dropped, mustFail: c.mustFail}
 	if slices.ContainsFunc(dropped, asksForHelp) {
-		return run, "it only asks llc about itself", nil
+		return run, "it only asks " + tool + " about itself", nil
+	}
+	if tool == Opt {
+		if whyNot, err := checkPipeline(dropped); whyNot != "" || err != nil {
+			return run, whyNot, err
+		}
 	}
 	if err := checkArguments(dropped, operands); err != nil {
 		return run, "", err
@@ -161,7 +186,7 @@ func (c call) asLLC(upstream []call) (run llcRun, whyNot string, err error) {
 	case input == "%s" || input == "%/s":
 	case strings.HasSuffix(input, ".ll") && !litPath.MatchString(input): // a bug report's name for the file
 	default:
-		return run, "llc compiles " + input + ", and not this file", nil
+		return run, tool + " reads " + input + ", and not this file", nil
 	}
 	return run, "", nil
 }
@@ -182,7 +207,7 @@ func checkArguments(dropped, operands []string) error {
 		case isTarget && strings.ContainsAny(flag, "%$`"), strings.Contains(optionOf(flag), "%"):
 			return undefined(flag)
 		case isTarget:
-			return fmt.Errorf("%s has no value that llc could take", flag)
+			return fmt.Errorf("%s has no value that the tool could take", flag)
 		}
 	}
 	for _, word := range operands {
@@ -192,7 +217,7 @@ func checkArguments(dropped, operands []string) error {
 		case strings.ContainsAny(word[:min(1, len(word))], "%$`@") && !litPath.MatchString(word):
 			return undefined(word)
 		case !litPath.MatchString(word) && word != "-" && !inputName.MatchString(word):
-			return fmt.Errorf("%q is neither a flag nor an input of llc", word)
+			return fmt.Errorf("%q is neither a flag nor an input", word)
 		}
 	}
 	return nil
@@ -203,18 +228,18 @@ var (
 	inputName = regexp.MustCompile(`\.(ll|bc|mir)$|^/dev/`)
 )
 
-// takeFrom looks at the commands whose output llc reads. The target that opt is given stays in the module
-// that it writes, and so holds for llc unless that is given another.
-func (r *llcRun) takeFrom(upstream []call) error {
+// takeFrom looks at the commands whose output the tool reads. The target that opt is given stays in the module
+// that it writes, and so holds for the next tool unless that is given another.
+func (r *toolRun) takeFrom(upstream []call) error {
 	for _, c := range slices.Backward(upstream) {
 		name := path.Base(c.program)
 		if r.madeBy == "" && !courier.MatchString(name) {
 			r.madeBy = name
 		}
-		if name != "opt" && !strings.HasPrefix(name, "opt-") && !llcName.MatchString(name) {
+		if c.tool() == "" {
 			continue
 		}
-		flags, dropped, _ := sanitize(c.args)
+		flags, dropped, _ := sanitize(c.tool(), c.args)
 		isOther := func(flag string) bool { return !slices.Contains(targetOptions, optionOf(flag)) }
 		if err := checkArguments(slices.DeleteFunc(dropped, isOther), nil); err != nil {
 			return err

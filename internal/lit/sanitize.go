@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-// sanitize returns those of llc's options that only steer code generation, each as one word
+// sanitize returns those of a tool's options that only steer what it makes of the code, each as one word
 // of the form -name or -name=value, and the others as dropped. The usual ways to name the output
 // are in neither list. The operands are the arguments that are no options.
 //
-// llc has thousands of options, and builds add more, so they are refused by kind: by the words
+// The tools have thousands of options, and builds add more, so they are refused by kind: by the words
 // in their names, and by any value that could be a path.
-func sanitize(args []string) (flags, dropped, operands []string) {
+func sanitize(tool string, args []string) (flags, dropped, operands []string) {
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		if !strings.HasPrefix(arg, "-") || arg == "-" {
@@ -20,6 +20,9 @@ func sanitize(args []string) (flags, dropped, operands []string) {
 			continue
 		}
 		name, value, hasValue := strings.Cut(strings.TrimPrefix(arg[1:], "-"), "=")
+		if tool == Opt && name == "p" {
+			name = "passes"
+		}
 		if !hasValue && i+1 < len(args) && takes(name, args[i+1]) {
 			i++
 			value, hasValue = args[i], true
@@ -32,7 +35,8 @@ func sanitize(args []string) (flags, dropped, operands []string) {
 			flag += "=" + value
 		}
 		switch {
-		case isHarmless(name, value, hasValue):
+		case tool == Opt && slices.Contains(optOutputForms, name):
+		case tool == Opt && isHarmlessToOpt(name, value, hasValue), tool == LLC && isHarmless(name, value, hasValue):
 			flags = append(flags, flag)
 		case name == "filetype" || name == "o" && (value == "-" || value == "/dev/null" || isScratch(value)):
 		default:
@@ -68,7 +72,7 @@ func takes(name, next string) bool {
 	if name == "o" || slices.Contains(targetOptions, name) {
 		return true
 	}
-	if strings.HasPrefix(next, "-") || next == "%s" || len(name) == 2 && name[0] == 'O' {
+	if strings.HasPrefix(next, "-") || next == "%s" || len(name) == 2 && name[0] == 'O' || slices.Contains(optOutputForms, name) {
 		return false
 	}
 	if strings.HasPrefix(next, "%t") { // may as well be the input, after an option such as -debug

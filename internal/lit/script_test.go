@@ -45,7 +45,10 @@ func TestLinesThatKeepTheirTarget(t *testing.T) {
 
 func TestLinesThatAreNotFollowed(t *testing.T) {
 	for _, test := range []struct{ text, flags, note string }{
-		{"RUN: opt -passes=dse -S %s | FileCheck %s", "", "it runs opt"},
+		{"RUN: opt -passes=dse,dot-cfg -S %s | FileCheck %s", "", "may read or write files"},
+		{"RUN: opt -passes='function(view-cfg)' %s", "", "may read or write files"},
+		{"RUN: opt -passes='memprof-use<profile-filename=a>' %s", "", "may read or write files"},
+		{"RUN: not opt -passes=dse %s", "", "opt is meant to fail"},
 		{"RUN: %lli %s", "", "it runs %lli"},
 		{"RUN: bash -c 'llc -mtriple=arm %s'", "", "it runs bash"},
 		{"RUN: true", "", "no RUN line runs llc"},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
+	"github.com/memfuzz/memfuzz/internal/lit"
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -65,6 +66,9 @@ type Subject interface {
 	ReplayFlags(f *corpus.Finding, bug *corpus.KnownBug) [][]string
 }
 
+// Wrapper is a subject of the exported API that is only a front for a Subject.
+type Wrapper interface{ Unwrap() Subject }
+
 // Failing is a case with its failure.
 type Failing = reduce.Failing
 
@@ -77,9 +81,24 @@ type Tool struct {
 	Name string
 	// Open finds the program, and sees that it works with the flags.
 	Open func(ctx context.Context, options Options) (Subject, error)
+	// FlagSets returns the sets of flags to test, each for Open. There are none if a file's RUN lines
+	// leave nothing to test, and any choice would be a guess.
+	FlagSets func(ctx context.Context, request Request) ([][]string, error)
 	// Vary returns base at another optimization level or on another processor, or nil if the build
 	// lacks that. Vary is nil for a tool that is not varied so.
 	Vary func(ctx context.Context, base Subject, v target.Variant, open Extend) (Subject, error)
+}
+
+// Request is what the command line, and the file if there is one, say about a tool's flags.
+type Request struct {
+	Target *target.Target // nil unless a configuration was named
+	Given  []string       // on the command line
+	// Triple and DataLayout are the file's.
+	Triple, DataLayout string
+	// Script returns the file's RUN lines, and tells the user which of them are not followed.
+	Script func() *lit.Script
+	// Open opens the build that is to be tested. The caller of FlagSets closes it.
+	Open func(flags []string) (Subject, error)
 }
 
 // Extend opens a subject that has one flag more than another.

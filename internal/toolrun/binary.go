@@ -85,6 +85,17 @@ func Versioned(name string) []string {
 	return found
 }
 
+// Installed returns the builds of a tool of LLVM's that are on PATH and run: the numbered ones,
+// the newest first, then the plain command and the snapshot.
+func Installed(ctx context.Context, tool string) (builds []*Binary) {
+	for _, name := range append(Versioned(tool), tool, Snapshot(tool)) {
+		if b, err := Identify(ctx, name); err == nil {
+			builds = append(builds, b)
+		}
+	}
+	return builds
+}
+
 // Newest finds the latest release of a program among name and name-N.
 func Newest(ctx context.Context, name, debianPackage string) (*Binary, error) {
 	var best *Binary

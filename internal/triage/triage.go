@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/memfuzz/memfuzz/corpus"
@@ -258,12 +259,17 @@ func (q *inquiry) finding(ctx context.Context) (*corpus.Finding, error) {
 		variant, failing = variant.ReduceFlags(ctx, failing, q.keepsStanding)
 	}
 	f := variant.Explain(ctx, failing, q.reduced)
-	f.Subject.Name, f.Subject.Target = q.subject.Name(), q.subject.Target().Name // as the counts name it
+	tested := q.subject.Describe()
+	f.Subject.Name, f.Subject.Target = tested.Name, tested.Target // as the counts name it
 	if err := q.reviseStanding(ctx, variant, failing); err != nil && !errors.Is(err, ctx.Err()) {
 		return nil, err
 	}
-	if f.Reduction = q.reduction(); f.Reduction != corpus.NotReduced {
+	f.Reduction = q.reduction()
+	if f.Reduction != corpus.NotReduced {
 		f.Unreduced = q.found.Case.String()
+		if !slices.Equal(tested.Flags, f.Subject.Flags) {
+			f.UnreducedFlags = tested.Flags
+		}
 	}
 	q.standing.record(f)
 	return f, q.sign(ctx, f)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/lit"
 	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -16,7 +17,7 @@ import (
 )
 
 // Tool is LLVM's code generator.
-var Tool = subject.Tool{Name: "llc", Open: open, Vary: vary}
+var Tool = subject.Tool{Name: lit.LLC, Open: open, FlagSets: flagSets, Vary: vary}
 
 func open(ctx context.Context, o subject.Options) (subject.Subject, error) {
 	compiler, err := llvm.Open(ctx, llvm.Options{

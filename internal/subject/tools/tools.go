@@ -6,9 +6,10 @@ import (
 
 	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/internal/subject/llc"
+	"github.com/memfuzz/memfuzz/internal/subject/opt"
 )
 
-var all = []subject.Tool{llc.Tool}
+var all = []subject.Tool{llc.Tool, opt.Tool}
 
 // Named returns the tool that a RUN line or a finding names.
 func Named(name string) (subject.Tool, error) {

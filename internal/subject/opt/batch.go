@@ -1,0 +1,152 @@
+package opt
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/memfuzz/memfuzz/internal/lit"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
+	"github.com/memfuzz/memfuzz/ir"
+	"github.com/memfuzz/memfuzz/oracle"
+)
+
+// Check gives the cases to opt in one module, and returns a verdict for each. No case affects
+// the verdict of another. Names may collide.
+func (o *optimizer) Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict, error) {
+	b := o.newBatch()
+	jobs := make([]*job, len(cases))
+	var admitted []*job
+	for i, c := range cases {
+		jobs[i] = b.newJob(c)
+		if jobs[i].verdict.Skip == "" {
+			admitted = append(admitted, jobs[i])
+		}
+	}
+	culprit, err := b.check(ctx, admitted)
+	if err != nil {
+		return nil, err
+	}
+	if culprit != toolrun.NoCulprit {
+		jobs = jobs[:slices.Index(jobs, admitted[culprit])+1]
+	}
+	verdicts := make([]oracle.Verdict, len(jobs))
+	for i, j := range jobs {
+		verdicts[i] = j.verdict
+	}
+	return verdicts, nil
+}
+
+// batch is the state of one Check.
+type batch struct {
+	*optimizer
+	symbols toolrun.Symbols
+	owners  map[string]*job // by symbol
+	// isHealthy is set once a trivial function has been seen to get through after a failure.
+	isHealthy bool
+}
+
+// job is one case on its way through a batch.
+type job struct {
+	ir.Case // with the symbols that it has in the module
+	funcs   int
+	size    int // in instructions
+	verdict oracle.Verdict
+	// stopsOpt is set if opt fails on it alone.
+	stopsOpt bool
+}
+
+func (o *optimizer) newBatch() *batch { return &batch{optimizer: o, owners: map[string]*job{}} }
+
+// check returns the index of the job at which it stopped early, if it did.
+func (b *batch) check(ctx context.Context, jobs []*job) (int, error) {
+	if len(jobs) == 0 {
+		return toolrun.NoCulprit, nil
+	}
+	if dir := b.options.KeepModules; dir != "" {
+		prefix := notInFileNames.ReplaceAllString(b.target.Name+"-"+b.pipeline.label, "-")
+		err := toolrun.KeepModule(dir, prefix[:min(len(prefix), 80)], lit.RunLineFor(lit.Opt, b.flags), b.module(jobs))
+		if err != nil {
+			return toolrun.NoCulprit, err
+		}
+	}
+	if b.stopsAtFirstCrash {
+		return b.attempt(ctx, jobs)
+	}
+	return toolrun.NoCulprit, b.settle(ctx, jobs)
+}
+
+var notInFileNames = regexp.MustCompile(`[^\w.]+`)
+
+// settle gives each job its verdict.
+func (b *batch) settle(ctx context.Context, jobs []*job) error {
+	return toolrun.AroundCulprits(ctx, jobs, b.attempt)
+}
+
+func (b *batch) newJob(c ir.Case) *job {
+	j := &job{Case: c}
+	switch {
+	case b.unjudgeable != "":
+		j.skip(b.unjudgeable, "")
+	case b.target.Release < ir.NewestRelease && c.Func.MinRelease() > b.target.Release:
+		j.skip("needs a newer LLVM", fmt.Sprint("LLVM ", c.Func.MinRelease()))
+	default:
+		b.admit(j)
+	}
+	return j
+}
+
+// discardable matches the linkages under which opt may delete a function, or fit it to its callers.
+var discardable = regexp.MustCompile(`internal|private|linkonce`)
+
+// admit gives j symbols of its own, and makes its function one that opt has to keep.
+func (b *batch) admit(j *job) {
+	funcs, globals := j.Func.Uses()
+	isDiscardable := j.Func.Linkage != "" && discardable.MatchString(j.Func.Linkage)
+	if isDiscardable || len(funcs) > 1 || len(globals) > 0 || !b.symbols.IsFree(j.Func.Name) {
+		j.Func = j.Func.Clone()
+		funcs, globals = j.Func.Uses()
+	}
+	if isDiscardable {
+		j.Func.Linkage = ""
+		b.notify("opt gets each function under test with external linkage, so that it stays and keeps its signature")
+	}
+	claim := func(name *string) {
+		free := b.symbols.Claim(*name)
+		b.owners[free] = j
+		if free != *name { // an original may be read by other goroutines
+			*name = free
+		}
+	}
+	for _, f := range funcs {
+		claim(&f.Name)
+		j.funcs++
+		for _, block := range f.Blocks {
+			j.size += len(block.Instrs)
+		}
+	}
+	for _, g := range globals {
+		claim(&g.Name)
+	}
+}
+
+func (o *optimizer) notify(message string) {
+	if !o.isExperiment {
+		o.Notify(message)
+	}
+}
+
+func (b *batch) module(jobs []*job) []byte {
+	funcs := make([]*ir.Func, len(jobs))
+	for i, j := range jobs {
+		funcs[i] = j.Func
+	}
+	return ir.Print(b.target.Release, funcs...)
+}
+
+func (j *job) skip(reason, detail string) {
+	detail, _, _ = strings.Cut(detail, "\n")
+	j.verdict = oracle.Verdict{Skip: reason, SkipDetail: detail}
+}
