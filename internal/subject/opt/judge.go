@@ -1,7 +1,7 @@
 package opt
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,10 +27,7 @@ func (b *batch) judgeModule(ctx context.Context, jobs []*job, module []byte) err
 	case err != nil:
 		return b.judgeUnreadable(ctx, jobs[0], module, err)
 	}
-	optimized := make(map[string]*ir.Func, len(file.Cases))
-	for _, c := range file.Cases {
-		optimized[c.Func.Name] = c.Func
-	}
+	optimized, given := byName(file), b.asGiven(jobs)
 	for _, j := range jobs {
 		after := optimized[j.Func.Name]
 		skipped := -1
@@ -47,13 +44,35 @@ func (b *batch) judgeModule(ctx context.Context, jobs []*job, module []byte) err
 		case after == nil:
 			b.failAsMalformed(j, "opt's output lacks the function", "")
 		default:
-			b.judge(j, after)
+			b.judge(j, cmp.Or(given[j.Func.Name], j.Func), after)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func byName(file *ir.File) map[string]*ir.Func {
+	funcs := make(map[string]*ir.Func, len(file.Cases))
+	for _, c := range file.Cases {
+		funcs[c.Func.Name] = c.Func
+	}
+	return funcs
+}
+
+// asGiven returns the jobs' functions as an older release got them: with casts between typed pointers, and
+// without the flags that it lacks. Those differences are not opt's work. It returns nil for newer releases.
+func (b *batch) asGiven(jobs []*job) map[string]*ir.Func {
+	const hasEveryFlagSince = 22
+	if b.target.Release >= hasEveryFlagSince {
+		return nil
+	}
+	file, err := ir.Parse("module", b.module(jobs))
+	if err != nil {
+		return nil // then more functions count as changed, and are judged
+	}
+	return byName(file)
 }
 
 // usesAnotherJob reports whether opt has made j share something, as when it merges equal constants or functions.
@@ -84,12 +103,12 @@ func (b *batch) failAsMalformed(j *job, detail, log string) {
 }
 
 // judge holds after to j's function. One that opt has left as it was is right without being run.
-func (b *batch) judge(j *job, after *ir.Func) {
+func (b *batch) judge(j *job, before, after *ir.Func) {
 	j.verdict = oracle.Verdict{Probed: []string{b.pipeline.label}}
-	if bytes.Equal(ir.Print(b.target.Release, j.Func), ir.Print(b.target.Release, after)) {
+	if isUnchanged(before, after) {
 		return
 	}
-	j.verdict.Changed, j.verdict.Fingerprint = j.verdict.Probed, fingerprintOf(j.Func, after)
+	j.verdict.Changed, j.verdict.Fingerprint = j.verdict.Probed, fingerprintOf(before, after)
 	if err := b.compare(j, after); err != nil {
 		undecided := &oracle.Undecided{Reason: "unsupported", Detail: err.Error()}
 		errors.As(err, &undecided)
