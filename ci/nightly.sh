@@ -13,7 +13,8 @@ usage: ci/nightly.sh [OPTION...]
   --out DIR     a new folder for the results (under nightly-out)
   --corpus DIR  where the fuzz targets keep their inputs between nights (nightly-corpus)
   --known DIR   known bugs to use in place of the embedded ones; may be repeated
-  --llc PATH    the llc of the only campaign (one on llc-main, and one on the newest release)
+  --llc PATH    run a campaign on this llc (on llc-main, opt-main, and the newest llc and opt)
+  --opt PATH    run a campaign on this opt; with either option, no other campaign runs
 
 Exit status: 0 all is well; 1 a new finding; 2 a part could not run, failed or is incomplete.
 END
@@ -25,6 +26,9 @@ fail() {
 }
 
 absolute() { if [[ $1 == /* ]]; then echo "$1"; else echo "$PWD/$1"; fi; }
+
+# program prints a path from anywhere, or a command as it is.
+program() { if [[ $1 == */* ]]; then absolute "$1"; else echo "$1"; fi; }
 
 read_options() {
 	while (($#)); do
@@ -41,7 +45,8 @@ read_options() {
 		--out) out=$(absolute "$2") ;;
 		--corpus) corpus=$(absolute "$2") ;;
 		--known) known_folders+=("$(absolute "$2")") ;;
-		--llc) if [[ $2 == */* ]]; then llc=$(absolute "$2"); else llc=$2; fi ;;
+		--llc) llc=$(program "$2") ;;
+		--opt) opt=$(program "$2") ;;
 		*) fail "unknown option $1; see --help" ;;
 		esac
 		shift 2
@@ -150,18 +155,31 @@ run_fuzz_targets() {
 campaign() {
 	local seconds
 	seconds=$(at_least 10 "$(share "$2")")
-	part "$1" "$seconds" -allow 1 -- memfuzz run --target all --strict --time "${seconds}s" \
+	part "$1" "$seconds" -allow 1 -- memfuzz run --strict --time "${seconds}s" \
 		--seed "$seed" --shard "$shard" --out "$out" --allow-known ${known:+--known "$known"} "${@:3}"
 }
 
-# Without llc-main the first campaign fails at once, which fails the night and leaves its time to the second.
+llc_campaign() { campaign "$@" --target all; }
+
+# What opt does depends on byte order, pointer width and vector units, and not on the rest of a target.
+opt_campaign() { campaign "$@" --target x86_64-avx2,x86_64-avx512,aarch64-sve,aarch64_be,riscv64-v,armv7; }
+
+# The command of the newest release of opt, or plain opt.
+newest_opt() { { echo opt; compgen -c opt- | grep -xE 'opt-[0-9]+' | sort -V || true; } | tail -n 1; }
+
+# Without the snapshot a campaign on main fails at once, which fails the night and leaves its time to the others.
 run_campaigns() {
-	if [[ -n $llc ]]; then
-		campaign "LLVM campaign" 95 --llc "$llc"
+	if [[ -z $llc$opt ]]; then
+		opt_campaign "opt campaign on main" 20 --opt opt-main
+		llc_campaign "LLVM campaign on main" 50 --llc llc-main
+		opt_campaign "opt campaign on the newest release" 30 --opt "$(newest_opt)"
+		llc_campaign "LLVM campaign on the newest release" 95
 		return
 	fi
-	campaign "LLVM campaign on main" 60 --llc llc-main
-	campaign "LLVM campaign on the newest release" 95
+	local opt_percent=95
+	[[ -z $llc ]] || opt_percent=30
+	[[ -z $opt ]] || opt_campaign "opt campaign" "$opt_percent" --opt "$opt"
+	[[ -z $llc ]] || llc_campaign "LLVM campaign" 95 --llc "$llc"
 }
 
 night_of_fuzzing() {
@@ -186,7 +204,7 @@ merge_shards() {
 	exit "$status"
 }
 
-time=1h shard=0/1 seed=$(date -u +%Y%m%d%H%M%S) out='' corpus=$PWD/nightly-corpus known='' llc='' folders=()
+time=1h shard=0/1 seed=$(date -u +%Y%m%d%H%M%S) out='' corpus=$PWD/nightly-corpus known='' llc='' opt='' folders=()
 known_folders=()
 if [[ ${1-} == merge ]]; then
 	read_options "${@:2}"

@@ -19,7 +19,7 @@ type job struct {
 func jobOf(r *Run) job {
 	var words []string
 	if r.IsCampaign() {
-		for _, flag := range []string{"--seed", "--count", "--target", "--only"} {
+		for _, flag := range []string{"--seed", "--count", "--target", "--only", "--passes"} {
 			values, _ := cmdline.Cut(r.Command, flag)
 			slices.Sort(values)
 			if values = slices.Compact(values); len(values) > 0 { // a resumed run may repeat a flag

@@ -13,6 +13,7 @@ import (
 	"github.com/memfuzz/memfuzz/internal/llvmtest"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/llvm"
+	"github.com/memfuzz/memfuzz/opt"
 	"github.com/memfuzz/memfuzz/target"
 )
 
@@ -78,18 +79,35 @@ func FuzzParser(f *testing.F) {
 // FuzzLLC tests LLVM 22 on AArch64, and stops at a finding that is not a known bug. Go saves that input
 // and replays it in every later go test, where a bug of LLVM's must not fail memfuzz's own tests.
 func FuzzLLC(f *testing.F) {
-	fuzzing := flag.Lookup("test.fuzz").Value.String() != ""
 	compiler, err := llvm.Open(f.Context(), llvm.Options{LLC: llvmtest.Toolchain(f, 22), Flags: named(f, "aarch64").Flags, Timeout: time.Second})
 	if err != nil {
 		f.Fatal(err)
 	}
 	f.Cleanup(func() { compiler.Close() })
+	fuzzLLVM(f, compiler, gen.Config{Target: compiler.Target()})
+}
+
+// FuzzOpt does the same for LLVM 22's default<O3> on x86-64 with AVX2.
+func FuzzOpt(f *testing.F) {
+	const passes = "default<O3>"
+	optimizer, err := opt.Open(f.Context(), opt.Options{
+		Opt: llvmtest.Opt(f, 22), Passes: passes, Flags: named(f, "x86_64-avx2").Flags, Timeout: time.Second,
+	})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Cleanup(func() { optimizer.Close() })
+	fuzzLLVM(f, optimizer, gen.Config{Target: optimizer.Target(), Passes: passes})
+}
+
+func fuzzLLVM(f *testing.F, s fuzz.Subject, config gen.Config) {
+	fuzzing := flag.Lookup("test.fuzz").Value.String() != ""
 	for _, seed := range fuzzbytes.Seeds(4) {
 		f.Add(seed)
 	}
-	cases := gen.Cases(gen.Config{Target: compiler.Target()})
+	cases := gen.Cases(config)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		err := fuzz.Check(t.Context(), compiler, fuzzbytes.Decode(t, cases, data))
+		err := fuzz.Check(t.Context(), s, fuzzbytes.Decode(t, cases, data))
 		if finding, found := errors.AsType[*fuzz.Finding](err); found && (!finding.IsNew() || !fuzzing) {
 			t.Log(finding)
 		} else if err != nil {

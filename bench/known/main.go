@@ -1,13 +1,14 @@
 // Known replays the known bugs on the installed releases that are recorded to have them.
 //
-//	go run ./bench/known [-known DIR] [-run REGEXP] [-shard I/N] [-newest] [-match] [-llc PATH]
+//	go run ./bench/known [-known DIR] [-run REGEXP] [-shard I/N] [-newest] [-match] [-llc PATH] [-opt PATH]
 //
 // It prints a line for each bug and release, starting with "ok", "STOPPED" if the bug no longer
 // reproduces, "UNMATCHED" or "ERROR". The exit status is 2 after an error or if nothing could be
 // replayed, else 1 if a bug stopped or is unmatched, else 0.
 //
-// With -llc it replays every bug on that llc alone, whatever is recorded, and prints the bug's state there:
+// With -llc it replays every bug of llc on that build alone, whatever is recorded, and prints its state there:
 // "ok" if it fails as recorded, "passes", "differs" if it fails in another way, or "skipped".
+// -opt does the same for the bugs of opt.
 // Only "UNMATCHED" and "ERROR" then count against the exit status.
 package main
 
@@ -22,6 +23,7 @@ import (
 	"slices"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/lit"
 	"github.com/memfuzz/memfuzz/internal/replay"
 	"github.com/memfuzz/memfuzz/internal/triage"
 )
@@ -32,7 +34,8 @@ var (
 	shard    = flag.String("shard", "0/1", "only every Nth bug, from the Ith")
 	newest   = flag.Bool("newest", false, "only the newest installed release that has each bug")
 	match    = flag.Bool("match", false, "also reduce each case, and check that the finding is labelled as its bug")
-	onlyLLC  = flag.String("llc", "", "print the state of every bug on this llc, a command or a path")
+	onlyLLC  = flag.String("llc", "", "print the state of every bug of llc on this one, a command or a path")
+	onlyOpt  = flag.String("opt", "", "the same for the bugs of opt")
 )
 
 type status string
@@ -85,7 +88,7 @@ func replayAll(ctx context.Context) (map[status]int, error) {
 	}
 	fmt.Printf("%d reproduced, %d stopped, %d unmatched, %d errors; %d bugs have no installed release\n",
 		counts[ok], counts[stopped], counts[unmatched], counts[failed], absent)
-	if *onlyLLC != "" {
+	if *onlyLLC+*onlyOpt != "" {
 		fmt.Printf("%d pass, %d differ, %d skipped\n", counts[passes], counts[differs], counts[skipped])
 	}
 	if len(counts) == 0 && stride == 1 {
@@ -95,21 +98,25 @@ func replayAll(ctx context.Context) (map[status]int, error) {
 }
 
 func replayBug(ctx context.Context, bug *corpus.KnownBug, known []*corpus.KnownBug, counts map[status]int) (tried bool) {
-	if *onlyLLC != "" {
-		result, note := stateOn(ctx, *onlyLLC, bug, known)
+	if *onlyLLC+*onlyOpt != "" {
+		program := map[string]string{lit.LLC: *onlyLLC, lit.Opt: *onlyOpt}[bug.Tool]
+		if program == "" {
+			return false
+		}
+		result, note := stateOn(ctx, program, bug, known)
 		fmt.Printf("%-9s %s%s\n", result, bug.Name, note)
 		counts[result]++
 		return true
 	}
-	for _, llc := range replay.Commands(bug) {
-		result, note := replayOn(ctx, llc, bug, known)
+	for _, program := range replay.Commands(bug) {
+		result, note := replayOn(ctx, program, bug, known)
 		for left := replay.Tries(bug) - 1; left > 0 && result == stopped; left-- {
-			result, note = replayOn(ctx, llc, bug, known)
+			result, note = replayOn(ctx, program, bug, known)
 		}
 		if result == untried {
 			continue
 		}
-		fmt.Printf("%-9s %-7s %s%s\n", result, llc, bug.Name, note)
+		fmt.Printf("%-9s %-7s %s%s\n", result, program, bug.Name, note)
 		counts[result]++
 		if tried = true; *newest {
 			break
@@ -118,8 +125,8 @@ func replayBug(ctx context.Context, bug *corpus.KnownBug, known []*corpus.KnownB
 	return tried
 }
 
-func replayOn(ctx context.Context, llc string, bug *corpus.KnownBug, known []*corpus.KnownBug) (result status, note string) {
-	compiler, err := replay.Open(ctx, llc, bug)
+func replayOn(ctx context.Context, program string, bug *corpus.KnownBug, known []*corpus.KnownBug) (result status, note string) {
+	compiler, err := replay.Open(ctx, program, bug)
 	if err != nil {
 		return failed, ": " + err.Error()
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/memfuzz/memfuzz/oracle"
 )
 
-// The states that a bug may rightly have on an llc for which nothing is recorded.
+// The states that a bug may rightly have on a build for which nothing is recorded.
 const (
 	passes  status = "passes"
 	differs status = "differs"
@@ -21,8 +21,8 @@ const (
 )
 
 // stateOn returns the most telling state among a bug's cases, and notes those of the others.
-func stateOn(ctx context.Context, llc string, bug *corpus.KnownBug, known []*corpus.KnownBug) (status, string) {
-	compiler, err := replay.Open(ctx, llc, bug)
+func stateOn(ctx context.Context, program string, bug *corpus.KnownBug, known []*corpus.KnownBug) (status, string) {
+	compiler, err := replay.Open(ctx, program, bug)
 	if err != nil {
 		return failed, ": " + err.Error()
 	}

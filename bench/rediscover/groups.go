@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/lit"
 	"github.com/memfuzz/memfuzz/ir"
 )
 
@@ -43,11 +44,11 @@ type group struct {
 	bugs  []*corpus.KnownBug
 }
 
-// groupBugs also returns the bugs that no installed release has.
+// groupBugs also returns the bugs that no installed llc has.
 func groupBugs(bugs []*corpus.KnownBug, installed []release) (groups []*group, unavailable []*corpus.KnownBug) {
 	for _, bug := range bugs {
 		bad := among(installed, bug.Bad)
-		if len(bad) == 0 {
+		if len(bad) == 0 || bug.Tool != lit.LLC {
 			unavailable = append(unavailable, bug)
 			continue
 		}

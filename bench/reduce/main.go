@@ -163,7 +163,7 @@ func measureOn(ctx context.Context, compiler triage.Subject, bug *corpus.KnownBu
 	r.ours.time = time.Since(start)
 	if *peer != "" {
 		start = time.Now()
-		r.peers.size, err = peerSize(ctx, compiler.Describe().LLC, bug, buried.Case.Func)
+		r.peers.size, err = peerSize(ctx, compiler.Describe().Command(), bug, buried.Case.Func)
 		r.peers.time = time.Since(start)
 	}
 	return r, err

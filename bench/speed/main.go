@@ -1,4 +1,4 @@
-// Command speed measures memfuzz against bare llc. Run it from the checkout, on a quiet machine:
+// Command speed measures memfuzz against bare llc and opt. Run it from the checkout, on a quiet machine:
 //
 //	go run ./bench/speed [-only x86,stress]
 //
@@ -19,11 +19,12 @@ import (
 
 // bench holds what the measures share.
 type bench struct {
-	dir, memfuzz, llc string
-	heap              string // see heapVariable
-	count             int
-	seed              uint64
-	time              time.Duration
+	dir, memfuzz, llc, opt string
+	heap                   string // see heapVariable
+	passes                 string
+	count                  int
+	seed                   uint64
+	time                   time.Duration
 }
 
 type measure struct {
@@ -34,6 +35,7 @@ type measure struct {
 var measures = []measure{
 	{"x86", "at most 1.3x bare llc", func(b *bench) (string, error) { return b.overhead("x86_64") }},
 	{"aarch64", "at most 1.5x bare llc", func(b *bench) (string, error) { return b.overhead("aarch64") }},
+	{"opt", "at most 2.5x bare opt", (*bench).optOverhead},
 	{"stress", "at least 20x llvm-stress", (*bench).againstStress},
 	{"builtin", "at least 8x bare llc", (*bench).builtIn},
 	{"jobs", "at least 1.8x one job", (*bench).twoJobs},
@@ -45,6 +47,8 @@ func main() {
 	log.SetFlags(0)
 	b := new(bench)
 	flag.StringVar(&b.llc, "llc", "llc-22", "the llc to compare with; llvm-stress must be named like it")
+	flag.StringVar(&b.opt, "opt", "opt-22", "the opt to compare with")
+	flag.StringVar(&b.passes, "passes", "dse,sroa,instcombine", "the passes of opt to measure, each alone")
 	flag.IntVar(&b.count, "count", 20000, "programs in a campaign; some measures take a multiple")
 	flag.DurationVar(&b.time, "time", time.Minute, "the length of each run that measures learning")
 	flag.Uint64Var(&b.seed, "seed", 1, "the seed of the runs that measure learning")

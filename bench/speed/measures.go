@@ -17,12 +17,17 @@ import (
 )
 
 // campaign runs count chains with default settings, and returns how many got a verdict.
-func (b *bench) campaign(count int, flags ...string) (u usage, checked int, err error) {
+func (b *bench) campaign(count int, flags ...string) (usage, int, error) {
+	return b.campaignOnAll(count, append(slices.Clip(flags), "--only", "chains")...)
+}
+
+// campaignOnAll is campaign on every family of programs.
+func (b *bench) campaignOnAll(count int, flags ...string) (u usage, checked int, err error) {
 	out, err := os.MkdirTemp(b.dir, "out")
 	if err != nil {
 		return u, 0, err
 	}
-	common := []string{"run", "--only", "chains", "--no-reduce", "--json", "--seed", "1", "--count", strconv.Itoa(count), "--out", out}
+	common := []string{"run", "--no-reduce", "--json", "--seed", "1", "--count", strconv.Itoa(count), "--out", out}
 	if u, err = run(b.memfuzz, slices.Concat(common, flags)...); err != nil {
 		return u, 0, err
 	}
@@ -41,21 +46,30 @@ func (b *bench) onLLVM(count int, target string, flags ...string) (usage, int, e
 
 // bareLLC compiles a module with the flags of its RUN line.
 func (b *bench) bareLLC(module string) (cpu time.Duration, crashed bool, err error) {
-	text, err := os.ReadFile(module)
-	if err != nil {
-		return 0, false, err
-	}
-	firstLine, _, _ := strings.Cut(string(text), "\n")
-	commands, err := lit.Read(&ir.File{Comments: []ir.Comment{{Text: strings.TrimPrefix(firstLine, ";")}}})
+	flags, err := runLineFlags(module)
 	if err != nil {
 		return 0, false, err
 	}
 	object := filepath.Join(b.dir, filepath.Base(module)+".o")
-	u, err := b.runLLC(append(commands[0].Flags, "-filetype=obj", "-o", object, module)...)
+	u, err := b.runLLC(append(flags, "-filetype=obj", "-o", object, module)...)
 	if err != nil && strings.Contains(err.Error(), "Stack dump") {
 		return u.cpu, true, nil
 	}
 	return u.cpu, false, err
+}
+
+// runLineFlags returns the flags in the first line of a module that a campaign has kept.
+func runLineFlags(module string) ([]string, error) {
+	text, err := os.ReadFile(module)
+	if err != nil {
+		return nil, err
+	}
+	firstLine, _, _ := strings.Cut(string(text), "\n")
+	commands, err := lit.Read(&ir.File{Comments: []ir.Comment{{Text: strings.TrimPrefix(firstLine, ";")}}})
+	if err != nil {
+		return nil, err
+	}
+	return commands[0].Flags, nil
 }
 
 func each(cpu time.Duration, n int) time.Duration {

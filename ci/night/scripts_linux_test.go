@@ -56,10 +56,13 @@ func TestANightTestsMainUnlessAnLLCIsNamed(t *testing.T) {
 	for _, test := range []struct {
 		flags             []string
 		campaigns, onMain int
-	}{{nil, 2, 1}, {[]string{"--llc", "llc-22"}, 1, 0}} {
+	}{
+		{nil, 4, 2}, {[]string{"--llc", "llc-22"}, 1, 0}, {[]string{"--opt", "opt-22"}, 1, 0},
+		{[]string{"--llc", "llc-22", "--opt", "opt-main"}, 2, 1},
+	} {
 		args := append([]string{"nightly.sh", "--out", t.TempDir()}, test.flags...)
 		output, _ := runScript(t, standIns, args...)
-		campaigns, onMain := strings.Count(output, "memfuzz run"), strings.Count(output, "--llc llc-main")
+		campaigns, onMain := strings.Count(output, "memfuzz run"), strings.Count(output, "-main")
 		if campaigns != test.campaigns || onMain != test.onMain {
 			t.Errorf("with %v, the night ran:\n%s", test.flags, output)
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/memfuzz/memfuzz/ir"
 )
 
-// llc is slow enough that further inputs cost next to nothing.
+// llc and opt are slow enough that further inputs cost little.
 const (
 	builtInInputs = 4
 	llvmInputs    = 16

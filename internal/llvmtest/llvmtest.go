@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -15,6 +16,12 @@ import (
 func LLC(tb testing.TB, release int) string {
 	tb.Helper()
 	return find(tb, fmt.Sprintf("llc-%d", release), fmt.Sprintf("ci/install-tools.sh %d", release))
+}
+
+// Opt returns the path of the opt of a release.
+func Opt(tb testing.TB, release int) string {
+	tb.Helper()
+	return find(tb, fmt.Sprintf("opt-%d", release), fmt.Sprintf("ci/install-tools.sh %d", release))
 }
 
 // Toolchain is LLC for a test that also links and runs code, and so needs ld.lld and QEMU.
@@ -36,13 +43,24 @@ func Tool(tb testing.TB, name string) string {
 // compiled; it is /dev/null when llc is only asked for its version.
 func StandIn(tb testing.TB, body string) string {
 	tb.Helper()
+	return writeStandIn(tb, "llc", Toolchain(tb, 22), body)
+}
+
+// StandInOpt is StandIn for opt, in which $OPT is the real one.
+func StandInOpt(tb testing.TB, body string) string {
+	tb.Helper()
+	return writeStandIn(tb, "opt", Opt(tb, 22), body)
+}
+
+func writeStandIn(tb testing.TB, tool, original, body string) string {
+	tb.Helper()
 	const prologue = `#!/bin/sh
-LLC='%s'
+%s='%s'
 module=/dev/null
 for argument; do case $argument in *.ll) module=$argument;; esac; done
 `
-	path := filepath.Join(tb.TempDir(), "llc")
-	script := fmt.Sprintf(prologue, Toolchain(tb, 22)) + body + "\n"
+	path := filepath.Join(tb.TempDir(), tool)
+	script := fmt.Sprintf(prologue, strings.ToUpper(tool), original) + body + "\n"
 	if err := os.WriteFile(path, []byte(script), 0o755); err != nil {
 		tb.Fatal(err)
 	}

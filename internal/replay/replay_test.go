@@ -9,8 +9,12 @@ import (
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/fuzz"
 	"github.com/memfuzz/memfuzz/internal/inputs"
+	"github.com/memfuzz/memfuzz/internal/lit"
 	"github.com/memfuzz/memfuzz/internal/llvmtest"
 	"github.com/memfuzz/memfuzz/internal/replay"
+	"github.com/memfuzz/memfuzz/internal/subject"
+	"github.com/memfuzz/memfuzz/internal/subject/llc"
+	"github.com/memfuzz/memfuzz/internal/subject/opt"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/llvm"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -27,6 +31,9 @@ func knownBugs(t *testing.T) []*corpus.KnownBug {
 
 func TestKnownCasesAreDefinedAndPassTheBuiltInBackend(t *testing.T) {
 	for _, bug := range knownBugs(t) {
+		if bug.Tool == lit.Opt {
+			continue // it may have what only an optimizer takes
+		}
 		t.Run(bug.Name, func(t *testing.T) {
 			machine, err := target.FromFlags(bug.Flags)
 			if err != nil {
@@ -62,11 +69,7 @@ func TestKnownBugsOfLLVM22StillFail(t *testing.T) {
 	for _, bug := range bugs {
 		t.Run(bug.Name, func(t *testing.T) {
 			t.Parallel()
-			compiler, err := tools.With(t.Context(), bug.Flags)
-			if err != nil {
-				t.Fatal(err)
-			}
-			compiler = compiler.Focused(focusFor(bug.Kind), time.Second)
+			compiler := open(t, tools, bug)
 			for _, c := range bug.Cases {
 				for try := 1; ; try++ {
 					found, err := replay.Case(t.Context(), compiler, c)
@@ -80,6 +83,24 @@ func TestKnownBugsOfLLVM22StillFail(t *testing.T) {
 			}
 		})
 	}
+}
+
+// open returns the bug's tool with the cheapest checks that show it.
+func open(t *testing.T, tools *llvm.Compiler, bug *corpus.KnownBug) subject.Subject {
+	if bug.Tool == lit.Opt {
+		options := subject.Options{Program: llvmtest.Opt(t, 22), Flags: bug.Flags, Timeout: time.Second}
+		s, err := opt.Tool.Open(t.Context(), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { s.Close() })
+		return s
+	}
+	compiler, err := tools.With(t.Context(), bug.Flags)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return llc.Subject(compiler.Focused(focusFor(bug.Kind), time.Second))
 }
 
 func TestFixedBugPasses(t *testing.T) {

@@ -105,7 +105,7 @@ func (b *batch) failAsMalformed(j *job, detail, log string) {
 // judge holds after to j's function. One that opt has left as it was is right without being run.
 func (b *batch) judge(j *job, before, after *ir.Func) {
 	j.verdict = oracle.Verdict{Probed: []string{b.pipeline.label}}
-	if isUnchanged(before, after) {
+	if isUnchanged(before, after, b.target.Layout) {
 		return
 	}
 	j.verdict.Changed, j.verdict.Fingerprint = j.verdict.Probed, fingerprintOf(before, after)

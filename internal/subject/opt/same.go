@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -9,27 +10,35 @@ import (
 )
 
 // isUnchanged reports whether two programs differ at most in what LLVM respells when it reads and prints
-// a module: names of values, the order of attributes and metadata, and the form of vector constants.
+// a module: names of values, default alignments, the order of attributes and metadata, and the form of
+// vector constants.
 //
 // An unchanged program is not judged, so whatever this overlooks is a miss.
-func isUnchanged(before, after *ir.Func) bool {
+func isUnchanged(before, after *ir.Func, layout ir.Layout) bool {
 	funcs, globals := before.Uses()
 	otherFuncs, otherGlobals := after.Uses()
-	var c comparison
+	c := comparison{layout: layout}
 	return slices.EqualFunc(globals, otherGlobals, c.sameGlobal) && slices.EqualFunc(funcs, otherFuncs, c.sameFunc)
 }
 
 // comparison pairs the parts of a first program with those of a second.
 type comparison struct {
+	layout ir.Layout
 	values []*ir.Value // the counterparts of the current function's, by ID; nil for an initializer
 	blocks [2][]*ir.Block
 	nodes  map[*ir.Metadata]*ir.Metadata // in both directions
 }
 
 func (c *comparison) sameGlobal(a, b *ir.Global) bool {
-	return a.Name == b.Name && a.Type == b.Type && a.Linkage == b.Linkage && a.Constant == b.Constant &&
+	return a.Name == b.Name && a.Type == b.Type && sameLinkage(a.Linkage, b.Linkage) && a.Constant == b.Constant &&
 		a.Align == b.Align && sameName(a.Aliasee, b.Aliasee) &&
 		(a.Init == nil) == (b.Init == nil) && (a.Init == nil || c.sameOperand(a.Init, b.Init))
+}
+
+// sameLinkage overlooks dso_local, which LLVM does not print where the linkage implies it.
+func sameLinkage(a, b string) bool {
+	words := func(linkage string) []string { return strings.Fields(strings.Replace(linkage, "dso_local", "", 1)) }
+	return a == b || sameWords(words(a), words(b))
 }
 
 func sameName(a, b *ir.Global) bool {
@@ -37,8 +46,9 @@ func sameName(a, b *ir.Global) bool {
 }
 
 func (c *comparison) sameFunc(a, b *ir.Func) bool {
-	sameHeader := a.Name == b.Name && a.Result == b.Result && a.Linkage == b.Linkage && a.CallingConv == b.CallingConv &&
-		sameWords(a.Attributes, b.Attributes) && len(b.Dropped) == 0 && c.sameAttrs(a.ResultAttrs, b.ResultAttrs)
+	sameHeader := a.Name == b.Name && a.Result == b.Result && sameLinkage(a.Linkage, b.Linkage) &&
+		a.CallingConv == b.CallingConv && sameWords(a.Attributes, b.Attributes) &&
+		len(b.Dropped) == 0 && c.sameAttrs(a.ResultAttrs, b.ResultAttrs)
 	sameLength := func(x, y *ir.Block) bool { return len(x.Instrs) == len(y.Instrs) }
 	if !sameHeader || len(a.Params) != len(b.Params) || !slices.EqualFunc(a.Blocks, b.Blocks, sameLength) {
 		return false
@@ -65,10 +75,21 @@ func sameWords(a, b []string) bool {
 func (c *comparison) sameValue(a, b *ir.Value) bool {
 	samePlace := func(x, y *ir.Block) bool { return slices.Index(c.blocks[0], x) == slices.Index(c.blocks[1], y) }
 	return a.Op == b.Op && a.Type == b.Type && a.Pred == b.Pred && a.RMW == b.RMW && a.Flags == b.Flags &&
-		a.Ordering == b.Ordering && a.Failure == b.Failure && a.Align == b.Align && a.SourceAlign == b.SourceAlign &&
+		a.Ordering == b.Ordering && a.Failure == b.Failure && c.sameAlign(a, b) && a.SourceAlign == b.SourceAlign &&
 		a.Bits == b.Bits && a.Elem == b.Elem && sameName(a.Global, b.Global) && sameCallee(a.Callee, b.Callee) &&
 		slices.EqualFunc(a.Targets, b.Targets, samePlace) && slices.EqualFunc(a.Args, b.Args, c.sameOperand) &&
 		c.sameAttrs(a.Attrs, b.Attrs)
+}
+
+// sameAlign allows b to state the alignment that a leaves to the data layout.
+func (c *comparison) sameAlign(a, b *ir.Value) bool {
+	switch {
+	case a.Align != 0 || b.Align == 0:
+		return a.Align == b.Align
+	case a.Op == ir.OpAlloca:
+		return true
+	}
+	return a.AccessType() != ir.Void && !a.Op.IsMasked() && c.layout.AccessAlign(a) == b.Align
 }
 
 // sameCallee leaves a defined function to isUnchanged, which meets it among the uses.
@@ -103,10 +124,13 @@ func (c *comparison) sameMembers(a, b *ir.Value, count int) bool {
 	return true
 }
 
+var noAttrs ir.Attrs
+
 func (c *comparison) sameAttrs(a, b *ir.Attrs) bool {
-	if a == nil || b == nil {
-		return a == b
+	if a == nil && b == nil {
+		return true
 	}
+	a, b = cmp.Or(a, &noAttrs), cmp.Or(b, &noAttrs)
 	x, y := *a, *b
 	x.Hints, y.Hints = nil, nil
 	sameHint := func(p, q ir.Hint) bool { return p.Kind == q.Kind && c.sameNode(p.Node, q.Node) }
