@@ -137,6 +137,8 @@ func (c *traceCheck) servesAnother(got *Access, i int) bool {
 			}
 		case got.Write && footprint.Write && (!other.isAtomic() || got.contains(*other)), got.Read && footprint.Read:
 			return true
+		case got.Read && other.Ordering == ir.SeqCst && c.run.program.isX86() && other.contains(*got):
+			return true // the store is an exchange, which reads
 		}
 	}
 	return got.Read && c.mayBeOtherRead(got)

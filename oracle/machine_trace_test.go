@@ -91,6 +91,7 @@ func TestAtomicsAreWholeAndDoneOnce(t *testing.T) {
 		load       = "%r = load atomic i32, ptr %p unordered, align 4"
 		doubleWord = "store atomic i64 1, ptr %p monotonic, align 8"
 		narrow     = "atomicrmw add ptr %p, i8 1 monotonic"
+		exchange   = "; store atomic i8 1, ptr %p seq_cst, align 1"
 	)
 	checkTraces(t, []traceTest{
 		{"aarch64", unordered, "w2@0 w2@2", changed},
@@ -99,6 +100,9 @@ func TestAtomicsAreWholeAndDoneOnce(t *testing.T) {
 		{"aarch64", unordered + "; store i16 2, ptr %p", "w4@0 w2@0", ""},
 		{"aarch64", load, "r2@0 r2@2", changed},
 		{"aarch64", load, "r2@0", ""},
+		{"i686", load + exchange + exchange, "r4@0 r1@0 w1@0 r1@0 w1@0", ""},
+		{"x86_64", load + exchange, "r2@0 r1@0 w1@0", ""},
+		{"x86_64", load + exchange, "r2@0 r2@2 r1@0 w1@0", changed},
 		{"aarch64", load, "r4@0 r4@0", changed},
 		{"aarch64", load, "r4@0 w4@0", oracle.InventedWrite},
 		{"armv7", doubleWord, "r8@0 r8@0 w8@0", ""},
