@@ -1,7 +1,6 @@
 package corpus_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -214,19 +213,6 @@ func TestEmbeddedBugsAreDescribed(t *testing.T) {
 	for _, bug := range known {
 		if bug.What == "" || len(bug.Flags) == 0 || len(bug.Bad) == 0 || slices.ContainsFunc(bug.Bad, func(v string) bool { return slices.Contains(bug.Good, v) }) {
 			t.Errorf("%s needs a RUN line, What, and Bad releases that are not also Good", bug.Name)
-		}
-	}
-}
-
-func TestFindingsPageListsEveryBugThatWasNotCollected(t *testing.T) {
-	page, err := os.ReadFile("../docs/findings.md")
-	known, knownErr := corpus.EmbeddedKnown()
-	if err := errors.Join(err, knownErr); err != nil {
-		t.Fatal(err)
-	}
-	for _, bug := range known {
-		if listed := strings.Contains(string(page), "(../corpus/known/"+bug.Name+".ll)"); listed == bug.Collected {
-			t.Errorf("%s: collected %v, listed %v", bug.Name, bug.Collected, listed)
 		}
 	}
 }

@@ -1,6 +1,6 @@
 ; RUN: llc -mtriple=aarch64_be-linux-gnu < %s
 ;
-; What: the branch on a mask bit comes after its register has been reused for an address
+; What: a mask bit is folded to undef, so its branch tests a register that holds something else
 ; Kind: wrong-code
 ; Bad: 20.1.8 21.1.8 22.1.8
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 23.1.4 24.0.0

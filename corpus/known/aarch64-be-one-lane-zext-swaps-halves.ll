@@ -10,6 +10,8 @@
 ; Shape: odd-lanes vp.gather
 ; Varies: insertelement load
 ; Needs-IR: <1 x
+; C: typedef unsigned A __attribute__((vector_size(4))); typedef unsigned long B __attribute__((vector_size(8))); void f(A *p, B *q) { *q += __builtin_convertvector(*p & 3, B); }
+; C-flags: --target=aarch64_be-linux-gnu
 
 ; INPUT @f: %p=m0+0 m0=80..87
 define void @f(ptr %p) nounwind {

@@ -7,6 +7,8 @@
 ; Shape: bitcast vector
 ; Varies: load
 ; Needs-IR: = zext\b
+; C: typedef unsigned char V __attribute__((vector_size(8))); void f(unsigned *p, V *q) { *q = (V)(unsigned long)(*p + 1) + 3; }
+; C-flags: --target=aarch64_be-linux-gnu
 
 ; INPUT @f: %p=m0+0 m0=00*8
 define void @f(ptr %p) nounwind {

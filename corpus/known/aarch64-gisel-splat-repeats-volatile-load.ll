@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=aarch64-linux-gnu -global-isel -global-isel-abort=2 < %s
 ;
 ; What: a volatile load is folded into ld1r and also kept
+; Same-cause: x86-gisel-repeats-volatile-load
 ; Kind: access-trace
 ; Bad: 22.1.8 23.1.4 24.0.0
 ; Good: none

@@ -8,6 +8,8 @@
 ; Varies: atomic atomicrmw volatile min-max signed load select acquire release acq_rel seq_cst weak branch
 ; Selector: any
 ; Needs-IR: (?s)\b(cmpxchg|atomicrmw|atomic|icmp)\b.*\b(cmpxchg|atomicrmw|atomic|icmp)\b
+; C: long f(__int128 *p, long a, long b, long c, long d) { long x = a < b ? c : d; __sync_val_compare_and_swap(p, 0, x); return a < b ? a : c; }
+; C-flags: --target=aarch64-linux-gnu -mno-outline-atomics
 
 ; INPUT @f: %p=m0+0 %q=m1+0 m0=2e6c87d3e032648dc9093a7cb3c7134e m1=80..8f
 define { i128, i1 } @f(ptr %p, ptr %q) nounwind {

@@ -8,6 +8,8 @@
 ; Shape: bitcast vector volatile
 ; Varies: any
 ; Feature: +sve
+; C: typedef long A __attribute__((vector_size(16))); typedef int B __attribute__((vector_size(8))); void f(A *p, volatile long *q) { *q = (long)__builtin_convertvector(*p, B); }
+; C-flags: --target=aarch64-linux-gnu -march=armv8-a+sve
 
 ; INPUT @f: %p=m0+0 m0=00*16
 define void @f(ptr %p) nounwind {

@@ -1,10 +1,11 @@
 ; RUN: llc -mtriple=armv7a-linux-gnueabihf -mattr=+neon < %s
 ;
 ; What: a bfloat lane that is taken as two bytes leaves an extension from a scalar to a vector
+; Same-cause: arm-bfloat-lane-as-bytes-stored-too-wide
 ; Kind: crash
 ; Bad: 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4
 ; Good: none
-; Note: on 24.0.0 it compiles, but to a store of four bytes in place of two
+; Note: on 24.0.0 it compiles, and shows arm-bfloat-lane-as-bytes-stored-too-wide
 ; Message: Cannot select: any_extend
 ; Shape: bfloat
 ; Varies: extractelement vector

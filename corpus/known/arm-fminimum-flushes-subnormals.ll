@@ -7,6 +7,8 @@
 ; Shape: atomicrmw float min-max
 ; Shape: atomicrmw bfloat min-max
 ; Needs-IR: \bf(min|max)imum\b
+; C: float f(float a, float b) { return __builtin_elementwise_minimum(a, b); }
+; C-flags: --target=armv7a-linux-gnueabihf -mfpu=neon
 
 ; INPUT @f: %p=m0+0 m0=00000000
 define void @f(ptr %p) nounwind {

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=armv7a-linux-gnueabihf < %s
 ;
 ; What: an atomic fmaximum or fminimum of a double leaves a 64-bit comparison that a 32-bit target cannot select
+; Report: https://github.com/llvm/llvm-project/issues/140445
 ; Kind: crash
 ; Bad: 21.1.8 22.1.8
 ; Good: 23.1.4 24.0.0

@@ -19,3 +19,11 @@ define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
   %s = lshr i64 %c, 32
   ret i64 %s
 }
+
+; INPUT @three_lanes: %p=m0+0 m0=00*8
+define void @three_lanes(ptr %p) nounwind {
+  %vec = insertelement <3 x i16> undef, i16 21527, i32 0
+  %cast = bitcast <3 x i16> %vec to i48
+  store volatile i48 %cast, ptr %p, align 8
+  ret void
+}

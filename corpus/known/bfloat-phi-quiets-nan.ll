@@ -5,6 +5,8 @@
 ; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Shape: bfloat masked.load
+; Shape: bfloat masked.store
+; Shape: bfloat masked.compressstore
 ; Shape: bfloat masked.expandload
 ; Shape: bfloat masked.gather
 ; Shape: bfloat vp.load
@@ -12,6 +14,8 @@
 ; Shape: bfloat branch
 ; Varies: any
 ; Architectures: x86_64 i386 riscv32 riscv64 loongarch64
+; C: void g(void); void f(__bf16 *p, __bf16 *q, int c) { __bf16 x = *p; if (c) { g(); x = p[1]; g(); } *q = x; }
+; C-flags: --target=x86_64-linux-gnu
 
 ; INPUT @f: %p=m0+0 m0=00000000
 define void @f(ptr %p) nounwind {

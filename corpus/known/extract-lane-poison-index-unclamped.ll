@@ -22,3 +22,12 @@ define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
   %r = zext i16 %s to i64
   ret i64 %r
 }
+
+; INPUT @wide_index: %x=0xa5773fcb
+define i8 @wide_index(i64 %x) nounwind {
+  %sub = sub nuw i64 1, %x
+  %cmp = icmp ult i64 %x, 2
+  %lane = extractelement <3 x i8> splat (i8 1), i64 %sub
+  %select = select i1 %cmp, i8 %lane, i8 1
+  ret i8 %select
+}

@@ -1,6 +1,9 @@
 ; RUN: llc -mtriple=x86_64-linux-gnu < %s
 ;
 ; What: the store of one lane at a variable index keeps the alignment of the whole vector; insert-lane-store-overaligned-reorders-load is what comes of it
+; Report: https://github.com/llvm/llvm-project/pull/215895
+; Fix: https://github.com/llvm/llvm-project/pull/215895
+; Same-cause: insert-lane-store-overaligned-reorders-load
 ; Kind: memory-operand
 ; Bad: 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 23.1.4 24.0.0

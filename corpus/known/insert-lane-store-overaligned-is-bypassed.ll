@@ -1,6 +1,9 @@
 ; RUN: llc -mtriple=loongarch64-linux-gnu -mattr=-lsx < %s
 ;
 ; What: the false alignment of insert-lane-store-claims-vector-alignment lets an older value be forwarded past the store of the lane
+; Report: https://github.com/llvm/llvm-project/pull/215895
+; Fix: https://github.com/llvm/llvm-project/pull/215895
+; Same-cause: insert-lane-store-overaligned-reorders-load
 ; Kind: wrong-code
 ; Bad: 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: 16.0.6 23.1.4 24.0.0

@@ -8,6 +8,8 @@
 ; Shape: volatile
 ; Shape: atomic
 ; Varies: any
+; C: int f(volatile long *p) { return *p; }
+; C-flags: --target=loongarch64-linux-gnu
 
 ; INPUT @f: %p=m0+0 m0=00*8
 define i64 @f(ptr %p) nounwind {

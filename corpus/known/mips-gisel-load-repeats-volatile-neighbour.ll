@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=mipsel-linux-gnu -global-isel -global-isel-abort=2 < %s
 ;
 ; What: the over-wide read of mips-gisel-load-reads-past-end also reads the volatile location beside it
+; Same-cause: mips-gisel-load-reads-past-end
 ; Kind: access-trace
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none

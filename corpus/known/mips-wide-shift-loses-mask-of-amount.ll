@@ -9,6 +9,8 @@
 ; Shape: load three-stores
 ; Architectures: mips
 ; Needs-IR: = (shl|lshr|ashr) .*i(64|128)\b
+; C: union U { short h[4]; unsigned long long v; }; unsigned long long f(union U *p) { p->h[0] = 54; p->h[1] = 2; unsigned long long v = p->v; p->v = 1ULL << (unsigned char)v; return v; }
+; C-flags: --target=mipsel-linux-gnu -fno-pic
 
 ; INPUT @f: %p=m0+0 m0=00*8
 define i64 @f(ptr %p) nounwind {

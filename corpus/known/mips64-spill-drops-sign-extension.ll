@@ -1,6 +1,8 @@
 ; RUN: llc -mtriple=mips64-linux-gnuabi64 < %s
 ;
 ; What: the sll that sign-extends a word is taken for a copy when its operand is spilled, and becomes a plain reload
+; Report: https://github.com/llvm/llvm-project/issues/213419
+; Fix: https://github.com/llvm/llvm-project/pull/214060
 ; Kind: wrong-code
 ; Bad: 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 23.1.4 24.0.0

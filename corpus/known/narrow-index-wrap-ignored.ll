@@ -7,6 +7,8 @@
 ; Shape: odd-width variable-index
 ; Varies: any
 ; Architectures: any
+; C: void f(char *p, unsigned i) { p[(int)(i+1)] = 1; p[(int)(i+2)] = 2; }
+; C-flags: --target=x86_64-linux-gnu
 
 ; INPUT @f: %p=m0+9 %x=0x1 m0=00*20
 define void @f(ptr %p, i64 %x) nounwind {

@@ -12,6 +12,8 @@
 ; Shape: float vp.load
 ; Shape: float vp.gather
 ; Varies: odd-lanes select extractelement bool undef
+; C: typedef float V __attribute__((vector_size(16))); void f(float *p, V *q) { *q = (V){*p, 0, 0, 0}; }
+; C-flags: --target=powerpc64le-linux-gnu
 
 ; INPUT @f: %p=m0+0 m0=7f7f80ff7f7f00807b41dc4081ffc07f
 define void @f(ptr %p) nounwind {

@@ -8,6 +8,8 @@
 ; Message: out of order
 ; Message: has moved above
 ; Shape: float insertelement vector volatile
+; C: typedef float V __attribute__((vector_size(16))); void f(volatile float *p, V *q) { float a = p[2]; float b = p[0]; *q = (V){1.1f, a, b, 2.3f}; }
+; C-flags: --target=powerpc64le-linux-gnu
 
 ; INPUT @f: %p=m0+0 m0=00*16
 define void @f(ptr %p) nounwind {

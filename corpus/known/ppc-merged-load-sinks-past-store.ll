@@ -7,6 +7,8 @@
 ; Pass: DAG store merging
 ; Shape: extractelement vector
 ; Varies: odd-lanes float
+; C: typedef long V __attribute__((vector_size(32), aligned(8))); void f(long *p) { V v = *(V *)p; p[3] = v[3]; p[4] = v[2]; *(char *)(p + 2) = 1; }
+; C-flags: --target=powerpc64le-linux-gnu -mcpu=pwr9
 
 ; INPUT @f: %p=m0+0 m0=00*40
 define void @f(ptr %p) nounwind {

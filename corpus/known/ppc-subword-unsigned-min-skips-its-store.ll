@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=powerpc64le-linux-gnu < %s
 ;
 ; What: the unextended operand of ppc-subword-unsigned-max-operand-not-extended, where a later store hides the wrong value
+; Same-cause: ppc-subword-unsigned-max-operand-not-extended
 ; Kind: access-trace
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none

@@ -8,6 +8,8 @@
 ; Message: is repeated
 ; Shape: uitofp volatile
 ; Varies: float
+; C: double f(volatile unsigned char *p) { return *p; }
+; C-flags: --target=powerpc64le-linux-gnu -mcpu=pwr9
 
 ; INPUT @f: %p=m0+0 %q=m1+0 m0=00000000 m1=00*8
 define void @f(ptr %p, ptr %q) nounwind {

@@ -7,6 +7,8 @@
 ; Rule: volatile-changed
 ; Message: a read of 16 bytes
 ; Shape: insertelement vector volatile
+; C: typedef char V __attribute__((vector_size(16))); typedef long W __attribute__((vector_size(16))); struct S { _Alignas(16) volatile char c; }; void f(struct S *p, W *q) { V v = {p->c}; *q = (W)__builtin_shufflevector(v, v, 0,-1,-1,-1,-1,-1,-1,-1,-1,-1,-1,-1,-1,-1,-1,-1); }
+; C-flags: --target=powerpc64-linux-musl -mcpu=pwr8
 
 ; INPUT @f: %p=m0+0 m0=00*16
 define void @f(ptr %p) nounwind {

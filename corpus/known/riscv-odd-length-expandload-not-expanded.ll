@@ -1,6 +1,9 @@
 ; RUN: llc -mtriple=riscv64-linux-gnu -mattr=+v < %s
 ;
 ; What: widening turns expandload into a plain masked load
+; Report: https://github.com/llvm/llvm-project/pull/193294
+; Fix: https://github.com/llvm/llvm-project/pull/193294
+; Same-cause: riscv-odd-length-compressstore-not-compressed
 ; Kind: wrong-code
 ; Bad: 21.1.8 22.1.8
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 23.1.4 24.0.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=riscv64-linux-gnu -mattr=+v < %s
 ;
 ; What: an unaligned VP access is redone in bytes and then claims the whole vector, whatever its length; likely the cause of riscv-widened-load-claims-full-size in LLVM 22
+; Same-cause: riscv-widened-load-passes-store
 ; Kind: memory-operand
 ; Bad: 22.1.8 23.1.4 24.0.0
 ; Good: 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8

@@ -1,6 +1,8 @@
 ; RUN: llc -mtriple=riscv64-linux-gnu -mattr=+v < %s
 ;
 ; What: a vector load is folded into the merge that uses it, and so moves below a call that writes its memory
+; Report: https://github.com/llvm/llvm-project/issues/212226
+; Fix: https://github.com/llvm/llvm-project/pull/212236
 ; Kind: wrong-code
 ; Bad: 21.1.8 22.1.8
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 23.1.4 24.0.0
@@ -9,6 +11,8 @@
 ; Shape: call vector
 ; Varies: any
 ; Feature: +v
+; C: typedef char V __attribute__((vector_size(16))); void g(V *); void f(V *p) { V v = *p; g(p); *p = __builtin_shufflevector(v, (V){0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15}, 0,17,2,19,4,5,22,7,8,25,10,11,28,13,14,31); }
+; C-flags: --target=riscv64-linux-gnu -march=rv64gcv
 
 ; INPUT @f: %p=m0+0 m0=00*16
 define void @f(ptr %p) {

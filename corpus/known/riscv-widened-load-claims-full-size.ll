@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=riscv64-linux-gnu -mattr=+v < %s
 ;
 ; What: the false size behind riscv-widened-load-passes-store: a 24-byte access claims 32 bytes
+; Same-cause: riscv-widened-load-passes-store
 ; Kind: memory-operand
 ; Bad: 17.0.6 18.1.8 19.1.7 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 20.1.8 21.1.8

@@ -9,6 +9,8 @@
 ; Varies: any
 ; Needs-IR: \bhalf\b
 ; Needs-IR: getelementptr .* (-\d+|\d{3,})\b|alloca \[\d{3,}
+; C: void f(_Float16 *p, _Float16 x) { p[-18] = x; }
+; C-flags: --target=s390x-linux-gnu -march=z13
 
 ; INPUT @f: %p=m0+36 m0=9c..bf
 define void @f(ptr %p) nounwind {

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=s390x-linux-gnu -mcpu=z13 < %s
 ;
 ; What: the stey of s390x-half-store-with-long-offset-too-wide, where a later store hides the extra bytes
+; Same-cause: s390x-half-store-with-long-offset-too-wide
 ; Kind: access-trace
 ; Bad: 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8

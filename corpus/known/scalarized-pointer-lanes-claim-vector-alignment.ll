@@ -21,3 +21,13 @@ define void @f(ptr %p) nounwind {
 }
 
 declare void @llvm.masked.store.v4p0.p0(<4 x ptr>, ptr, <4 x i1>)
+
+; INPUT @two_lanes: %p=m0+0 m0=80..8f
+define void @two_lanes(ptr %p) nounwind {
+  %val = load <2 x i8>, ptr %p, align 1
+  %cmp = icmp ult <2 x i8> splat (i8 1), %val
+  call void @llvm.masked.store.v2p0.p0(<2 x ptr> zeroinitializer, ptr align 16 %p, <2 x i1> %cmp)
+  ret void
+}
+
+declare void @llvm.masked.store.v2p0.p0(<2 x ptr>, ptr, <2 x i1>)

@@ -1,6 +1,8 @@
 ; RUN: llc -mtriple=x86_64-linux-gnu -global-isel -global-isel-abort=2 < %s
 ;
 ; What: the carry of a 128-bit addition is turned back into a flag the wrong way round
+; Report: https://github.com/llvm/llvm-project/pull/199261
+; Fix: https://github.com/llvm/llvm-project/pull/199261
 ; Kind: wrong-code
 ; Bad: 22.1.8
 ; Good: 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 23.1.4 24.0.0

@@ -1,10 +1,11 @@
 ; RUN: llc -mtriple=x86_64-linux-gnu < %s
 ;
 ; What: zext of (bitcast i19 to <19 x i1>) crashes about every second run
+; Same-cause: x86-odd-bool-vector-zext-wrong-lanes
 ; Kind: crash
 ; Bad: 22.1.8 23.1.4
 ; Good: none
-; Note: on 24.0.0 it compiles, but takes the last three lanes from a shift the wrong way
+; Note: on 24.0.0 it compiles, and shows x86-odd-bool-vector-zext-shifts-wrong-way
 ; Message: segmentation fault
 ; Shape: bitcast bool odd-lanes
 ; Varies: any

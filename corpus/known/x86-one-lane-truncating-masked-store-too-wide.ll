@@ -19,3 +19,13 @@ define void @f(ptr %m, ptr %o, i32 %a, i32 %b, i32 %c) nounwind {
 }
 
 declare void @llvm.masked.store.v4i16.p0(<4 x i16>, ptr, i32, <4 x i1>)
+
+; INPUT @inserted: %p=m0+0 m0=90..97
+define void @inserted(ptr %p) nounwind {
+  %vec = insertelement <2 x i64> splat (i64 1), i64 1, i32 0
+  %narrow = trunc <2 x i64> %vec to <2 x i8>
+  call void @llvm.masked.store.v2i8.p0(<2 x i8> %narrow, ptr align 1 %p, <2 x i1> <i1 true, i1 false>)
+  ret void
+}
+
+declare void @llvm.masked.store.v2i8.p0(<2 x i8>, ptr, <2 x i1>)

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=x86_64-linux-gnu < %s
 ;
 ; What: the false alignment of scalarized-pointer-lanes-claim-vector-alignment lets merged lanes use movaps, which faults
+; Same-cause: scalarized-pointer-lanes-claim-vector-alignment
 ; Kind: wrong-code
 ; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none

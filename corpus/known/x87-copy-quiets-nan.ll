@@ -7,6 +7,8 @@
 ; Good: none
 ; Architectures: i386
 ; Needs-IR: load float|load double|(float|double) %
+; C: void f(float *p, float *q) { *q = *p; }
+; C-flags: --target=i686-linux-gnu -mno-sse
 
 ; INPUT @f: %p=m0+0 %q=m1+0 m0=0100807f m1=00000000
 define void @f(ptr %p, ptr %q) nounwind {

@@ -1,0 +1,30 @@
+; RUN: llc -mtriple=aarch64_be-linux-gnu < %s
+;
+; What: the high half of a <4 x i32> is stored as one 64-bit lane, which swaps its two words
+; Kind: wrong-code
+; Bad: 23.1.4 24.0.0
+; Good: 22.1.8
+; Shape: load shufflevector vector
+; Shape: extractelement load vector
+; Needs-IR: (shufflevector|extractelement) <
+; C: typedef int V __attribute__((vector_size(16))); typedef int H __attribute__((vector_size(8))); void f(V *p, H *q) { V v = *p + 1; *q = __builtin_shufflevector(v, v, 2, 3); }
+; C-flags: --target=aarch64_be-linux-gnu
+
+; INPUT @f: %p=m0+0 m0=80..8f
+define void @f(ptr %p) nounwind {
+  %val = load <4 x i32>, ptr %p, align 4
+  %shuffle = shufflevector <4 x i32> %val, <4 x i32> splat (i32 1), <2 x i32> <i32 2, i32 3>
+  store <2 x i32> %shuffle, ptr %p, align 4
+  ret void
+}
+
+; INPUT @merged_lanes: %p=m0+0 m0=90..9f
+define void @merged_lanes(ptr %p) nounwind {
+  %p4 = getelementptr i8, ptr %p, i64 4
+  %val = load <4 x i32>, ptr %p, align 4
+  %lane = extractelement <4 x i32> %val, i32 2
+  store i32 %lane, ptr %p, align 4
+  %lane.2 = extractelement <4 x i32> %val, i32 3
+  store i32 %lane.2, ptr %p4, align 4
+  ret void
+}
