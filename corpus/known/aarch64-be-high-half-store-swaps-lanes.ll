@@ -7,8 +7,9 @@
 ; Shape: load shufflevector vector
 ; Shape: extractelement load vector
 ; Needs-IR: (shufflevector|extractelement) <
-; C: typedef int V __attribute__((vector_size(16))); typedef int H __attribute__((vector_size(8))); void f(V *p, H *q) { V v = *p + 1; *q = __builtin_shufflevector(v, v, 2, 3); }
+; C: void f(int *restrict p, int *restrict q, int *restrict r) { int a = p[0] + 1, b = p[1] + 1, c = p[2] + 1, d = p[3] + 1; q[0] = a; q[1] = b; q[2] = c; q[3] = d; r[0] = c; r[1] = d; }
 ; C-flags: --target=aarch64_be-linux-gnu
+; Note: likely since https://github.com/llvm/llvm-project/pull/190320, which added the pattern
 
 ; INPUT @f: %p=m0+0 m0=80..8f
 define void @f(ptr %p) nounwind {

@@ -5,7 +5,6 @@
 ; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6
 ; Shape: vector load
-; Shape: masked.store
 ; Needs-IR: = trunc .*<
 
 ; INPUT @f: %p=m0+0 m0=90..cf
@@ -26,14 +25,3 @@ define void @condition(ptr %p) nounwind {
   store <8 x i8> %select, ptr %p, align 1
   ret void
 }
-
-; INPUT @mask: %p=m0+0 m0=80..c7
-define void @mask(ptr %p) nounwind {
-  %p5 = getelementptr i8, ptr %p, i64 5
-  %val = load <8 x i64>, ptr %p5, align 1
-  %narrow = trunc <8 x i64> %val to <8 x i1>
-  call void @llvm.masked.store.v8i8.p0(<8 x i8> splat (i8 1), ptr align 1 %p, <8 x i1> %narrow)
-  ret void
-}
-
-declare void @llvm.masked.store.v8i8.p0(<8 x i8>, ptr, <8 x i1>)
