@@ -67,7 +67,7 @@ const (
 func TestAFunctionThatNoPassTouchesIsNotChanged(t *testing.T) {
 	t.Parallel()
 	for _, release := range []int{19, 22} {
-		s := mustOpen(t, llvmtest.Opt(t, release), "-passes=verify")
+		s := mustOpen(t, llvmtest.Opt(t, release), "-passes=verify", "-mtriple=x86_64", "-mcpu=haswell", "-mattr=+cx16")
 		config := gen.Config{Target: s.Target(), Passes: "default<O3>", Inputs: 1}
 		var cases []ir.Case
 		for i := range uint64(200) {

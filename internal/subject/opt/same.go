@@ -47,7 +47,7 @@ func sameName(a, b *ir.Global) bool {
 
 func (c *comparison) sameFunc(a, b *ir.Func) bool {
 	sameHeader := a.Name == b.Name && a.Result == b.Result && sameLinkage(a.Linkage, b.Linkage) &&
-		a.CallingConv == b.CallingConv && sameWords(a.Attributes, b.Attributes) &&
+		a.CallingConv == b.CallingConv && sameAttributes(a.Attributes, b.Attributes) &&
 		len(b.Dropped) == 0 && c.sameAttrs(a.ResultAttrs, b.ResultAttrs)
 	sameLength := func(x, y *ir.Block) bool { return len(x.Instrs) == len(y.Instrs) }
 	if !sameHeader || len(a.Params) != len(b.Params) || !slices.EqualFunc(a.Blocks, b.Blocks, sameLength) {
@@ -66,6 +66,14 @@ func (c *comparison) pair(values, counterparts []*ir.Value) {
 	for i, v := range values {
 		c.values[v.ID()] = counterparts[i]
 	}
+}
+
+// sameAttributes overlooks those in which opt records its -mcpu and -mattr on every function.
+func sameAttributes(a, b []string) bool {
+	isFromFlags := func(attribute string) bool {
+		return strings.HasPrefix(attribute, `"target-cpu"`) || strings.HasPrefix(attribute, `"target-features"`)
+	}
+	return sameWords(slices.DeleteFunc(slices.Clone(a), isFromFlags), slices.DeleteFunc(slices.Clone(b), isFromFlags))
 }
 
 func sameWords(a, b []string) bool {
