@@ -44,7 +44,11 @@ func (p *parser) attachment(v *Value, kind string) (kept bool) {
 		v.Flags |= Invariant & v.Op.allowedFlags()
 		return v.Has(Invariant)
 	case (kind == "tbaa" || kind == "alias.scope" || kind == "noalias") && v.Pointer() != nil:
-		a.Hints = append(a.Hints, Hint{Kind: kind, Node: p.tuple()})
+		node := p.tuple()
+		a.Hints = append(a.Hints, Hint{Kind: kind, Node: node})
+		if kind != "tbaa" && slices.ContainsFunc(domainsOf(node), hasSetFlag) {
+			p.drop("the flag of a domain of alias scopes")
+		}
 	case v.Op != OpLoad && (kind != "range" || v.Op.is(accessOp) || !v.Type.IsInt()):
 		return false
 	case !p.loadPromise(&a, kind, v.Type):
@@ -52,6 +56,10 @@ func (p *parser) attachment(v *Value, kind string) (kept bool) {
 	}
 	v.Attrs = &a
 	return true
+}
+
+func hasSetFlag(domain *Metadata) bool {
+	return slices.ContainsFunc(domain.Fields, func(m *Metadata) bool { return m.Text == "i1 true" })
 }
 
 func (p *parser) loadPromise(a *Attrs, kind string, t Type) (kept bool) {

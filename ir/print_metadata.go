@@ -1,11 +1,46 @@
 package ir
 
+import (
+	"slices"
+	"strings"
+)
+
 // metadataTable numbers a module's metadata tuples in order of first use.
 type metadataTable struct {
 	tuples  []*Metadata
 	numbers map[*Metadata]int
 	// leaves holds the tuples that the printer makes up, by their contents, so that each is written once.
 	leaves map[string]*Metadata
+	// domains holds those of the alias scopes, whose fields depend on the release.
+	domains map[*Metadata]bool
+}
+
+func (m *metadataTable) noteScopes(scopes *Metadata) {
+	if m.domains == nil {
+		m.domains = map[*Metadata]bool{}
+	}
+	for _, domain := range domainsOf(scopes) {
+		m.domains[domain] = true
+	}
+}
+
+func domainsOf(scopes *Metadata) (domains []*Metadata) {
+	for _, scope := range scopes.Fields {
+		if len(scope.Fields) > 1 && len(scope.Fields[1].Fields) > 0 {
+			domains = append(domains, scope.Fields[1])
+		}
+	}
+	return domains
+}
+
+// domainFields gives a domain the flag that newer releases demand, or takes it away. It is never set.
+func domainFields(domain *Metadata, release int) []*Metadata {
+	isFlag := func(m *Metadata) bool { return strings.HasPrefix(m.Text, "i1 ") }
+	fields := slices.DeleteFunc(slices.Clone(domain.Fields), isFlag)
+	if release >= domainFlagSince {
+		return slices.Insert(fields, min(1, len(fields)), &Metadata{Text: "i1 false"})
+	}
+	return fields
 }
 
 func (m *metadataTable) number(tuple *Metadata) int {
@@ -53,6 +88,9 @@ func (p *printer) attachments(v *Value) {
 		p.ranges(v.Attrs, v.Type)
 	}
 	for _, hint := range v.Attrs.Hints {
+		if hint.Kind == "alias.scope" || hint.Kind == "noalias" {
+			p.metadata.noteScopes(hint.Node)
+		}
 		p.attach(hint.Kind, hint.Node)
 	}
 }
@@ -116,7 +154,11 @@ func (p *printer) metadataDefinitions() {
 		p.text(" = ")
 		p.wordIf(tuple.Distinct, "distinct ")
 		p.text("!{")
-		for k, field := range tuple.Fields {
+		fields := tuple.Fields
+		if p.metadata.domains[tuple] {
+			fields = domainFields(tuple, p.release)
+		}
+		for k, field := range fields {
 			p.comma(k)
 			p.metadataReference(field)
 		}

@@ -105,6 +105,7 @@ func (p *printer) scopeDeclaration(scopes *Metadata) {
 	p.text("void @llvm.experimental.noalias.scope.decl(")
 	p.declare(start, 1)
 	p.text("metadata ")
+	p.metadata.noteScopes(scopes)
 	p.metadataReference(scopes)
 	p.text(")")
 }

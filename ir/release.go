@@ -20,6 +20,7 @@ const (
 	deadOnReturnSince      = 21
 	noFPClassMetadataSince = 22
 	sizedDeadOnReturnSince = 23
+	domainFlagSince        = 24 // a domain of alias scopes has an i1 after its name
 )
 
 // defaultRelease is the one whose spelling most of the later releases read as well.
