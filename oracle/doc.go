@@ -36,11 +36,24 @@
 //   - A DAG means all its orders, and each of them must pass.
 //   - What a memory operand promises (alignment, base, size, flags) is true of the access.
 //
+// # An optimizer's output
+//
+// Under OptimizerOutput values are compared in the same way, and these rules replace those for traces:
+//
+//   - Stack slots, constants and the internal globals that the optimizer changes are judged by what comes
+//     of them. Only their volatile accesses are compared: by count, width and order.
+//   - Atomics follow the "Notes for optimizers" of LLVM's Atomics guide. Unordered accesses may go, but are
+//     not torn, repeated or made plain. Stronger ones stay, but for redundant monotonic ones and fences.
+//   - A byte may be written back unchanged where a parameter is writable or sret.
+//   - Each attribute, flag, assumption and alias hint of the output is true. A read that breaks one finds
+//     poison, so that it may be speculated; any other access is undefined.
+//   - A failure that involves arithmetic on undef stands only if it also shows with values in its place.
+//
 // # What it does not prove
 //
 // The oracle runs inputs; it proves nothing about those that it was not given. It has one thread,
 // apart from the single write described above, so it cannot tell whether the instructions of a
 // real machine are atomic or how strongly they are ordered. Undef is tracked exactly through moves,
 // bitwise operations, addition and subtraction; any other operation on it gives a wholly undef
-// result. Alias hints such as !tbaa are not interpreted.
+// result. Alias hints such as !tbaa are interpreted only for an optimizer.
 package oracle
