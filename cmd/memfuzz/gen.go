@@ -13,11 +13,7 @@ import (
 	"github.com/memfuzz/memfuzz/ir"
 )
 
-// llc and opt are slow enough that further inputs cost little.
-const (
-	builtInInputs = 4
-	llvmInputs    = 16
-)
+const builtInInputs = 4
 
 // programFlags choose the programs.
 type programFlags struct {
@@ -39,7 +35,7 @@ func (f programFlags) seed() uint64 {
 func (f programFlags) plan(tools *compilers, seed uint64) (subjects []triage.Subject, plan campaign.Plan, err error) {
 	candidates, inputs := builtInSubjects(), builtInInputs
 	if tools.wanted() {
-		inputs = llvmInputs
+		inputs = tools.tool().Inputs
 		if candidates, err = tools.named(tools.tool(), tools.request(tools.tool())); err != nil {
 			return nil, plan, err
 		}

@@ -79,6 +79,8 @@ type Accept func(ctx context.Context, variant Subject, f Failing) bool
 type Tool struct {
 	// Name is the program's name in a RUN line, and that of the option which gives its path.
 	Name string
+	// Inputs is how many inputs each generated program gets.
+	Inputs int
 	// Open finds the program, and sees that it works with the flags.
 	Open func(ctx context.Context, options Options) (Subject, error)
 	// FlagSets returns the sets of flags to test, each for Open. There are none if a file's RUN lines

@@ -16,8 +16,8 @@ import (
 	"github.com/memfuzz/memfuzz/target"
 )
 
-// Tool is LLVM's code generator.
-var Tool = subject.Tool{Name: lit.LLC, Open: open, FlagSets: flagSets, Vary: vary}
+// Tool is LLVM's code generator. It is slow enough that further inputs cost next to nothing.
+var Tool = subject.Tool{Name: lit.LLC, Inputs: 16, Open: open, FlagSets: flagSets, Vary: vary}
 
 func open(ctx context.Context, o subject.Options) (subject.Subject, error) {
 	compiler, err := llvm.Open(ctx, llvm.Options{

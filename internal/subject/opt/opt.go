@@ -19,8 +19,8 @@ import (
 	"github.com/memfuzz/memfuzz/target"
 )
 
-// Tool is LLVM's optimizer.
-var Tool = subject.Tool{Name: lit.Opt, Open: open, FlagSets: flagSets}
+// Tool is LLVM's optimizer. One pass costs it about as much as interpreting 16 inputs, before and after.
+var Tool = subject.Tool{Name: lit.Opt, Inputs: 8, Open: open, FlagSets: flagSets}
 
 const defaultTimeout = 3 * time.Second
 
