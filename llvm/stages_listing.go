@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 
 	"github.com/memfuzz/memfuzz/internal/passname"
 	"github.com/memfuzz/memfuzz/internal/toolrun"
@@ -104,16 +103,13 @@ func (b *batch) printAfter(ctx context.Context, jobs []*job, stage string) (*mir
 	return &mir.File{}, nil
 }
 
-// targetFence matches the calls that atomic expansion makes of fences. To one thread, any fence is as good.
-var targetFence = regexp.MustCompile(`(?m)^ *call void @llvm\.(arm\.dmb|ppc\.(sync|lwsync|cfence))\b.*`)
-
 // prepareSources returns false, and prepares nothing, if the file's IR cannot be read.
 func (b *batch) prepareSources(jobs []*job, file *mir.File, sources preparedSources) (readable bool) {
 	jobs = filter(jobs, func(j *job) bool { return sources[j] == nil })
 	if len(jobs) == 0 {
 		return true
 	}
-	module, err := ir.Parse("module", targetFence.ReplaceAll([]byte(file.IR), []byte("fence seq_cst")))
+	module, err := ir.Parse("module", withoutAtomicIntrinsics(file.IR))
 	if err != nil {
 		return false
 	}

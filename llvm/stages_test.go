@@ -137,6 +137,8 @@ func TestIRPassesAreHeldToTheOriginal(t *testing.T) {
 define void @f(ptr %p) {
   store atomic i32 1, ptr %p seq_cst, align 4
   fence acquire
+  %q = getelementptr i8, ptr %p, i64 4
+  atomicrmw add ptr %q, i32 1 acq_rel
   ret void
 }`
 	for _, test := range []struct {
@@ -144,6 +146,9 @@ define void @f(ptr %p) {
 		want        oracle.Rule
 	}{
 		{"s/seq_cst/release/", "-mtriple=aarch64-linux-gnu -global-isel", oracle.AtomicChanged},
+		{"s/acq_rel/release/", "-mtriple=aarch64-linux-gnu", oracle.AtomicChanged},
+		{"s/acq_rel/monotonic/", "-mtriple=armv7a-linux-gnueabihf", oracle.AtomicChanged},
+		{"", "-mtriple=aarch64_be-linux-gnu", ""},
 		{"/fence/d", "-mtriple=aarch64-linux-gnu", oracle.AtomicChanged},
 		{"s/seq_cst/monotonic/", "-mtriple=riscv64-linux-gnu -mattr=+a", oracle.AtomicChanged},
 		{"", "-mtriple=riscv64-linux-gnu -mattr=+a", ""},

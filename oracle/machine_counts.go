@@ -29,9 +29,9 @@ func (c *traceCheck) timesMoved(a, footprint *Access, write bool) int {
 		return 0
 	case !a.isAtomic() && (!a.Volatile || isBulk(a)):
 		return anyNumber
-	case !a.isAtomic() && c.run.wordsMayOverlap(a) && write:
+	case !a.isAtomic() && c.run.overlappingBlock(a) > 0 && write:
 		return 2
-	case !a.isAtomic() && c.run.wordsMayOverlap(a):
+	case !a.isAtomic() && c.run.overlappingBlock(a) > 0:
 		return 5 // its own pair, the pair of a neighbouring piece, and a byte with which QEMU probes the address
 	case !a.isAtomic():
 		return 1

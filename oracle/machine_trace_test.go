@@ -69,6 +69,8 @@ func TestVolatileAccessesOfEveryType(t *testing.T) {
 		{"riscv64", unaligned, "r1@0 r1@1 r1@2", changed},
 		{"mips", unaligned, "r1@0 r4@0 r1@3 r4@0", ""},
 		{"mips", unaligned, "r1@0 r4@0 r1@3 r4@0 r1@0 r4@0 r1@3 r4@0", changed},
+		{"ppc", "load volatile <4 x i32>, ptr %p, align 4", "r16@0 r16@0", ""},
+		{"ppc64le", "load volatile <4 x i32>, ptr %p, align 4", "r16@0 r16@0", changed},
 		{"x86_64", wide, "w8@8 w8@0", ""},
 		{"x86_64", wide + "; store volatile i8 1, ptr %q", "w8@8 w1@16 w8@0", changed},
 		{"x86_64", pair, "w4@4 w1@0", ""},

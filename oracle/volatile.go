@@ -58,20 +58,29 @@ func (run *Run) attributesAt(a *Access) (attributes []string) {
 	return attributes
 }
 
-// wordsMayOverlap reports whether an access may be done by MIPS's lwl and lwr or their kin. Each
-// of the two reads all of an aligned word, and at an aligned address both move the same bytes.
-func (run *Run) wordsMayOverlap(a *Access) bool {
+// overlappingBlock returns the size of the aligned blocks by which an unaligned access may be done, or 0.
+// MIPS's lwl and lwr each read a whole word, as AltiVec's lvx does a vector, and at an address that
+// happens to be aligned both of a pair move the same bytes.
+func (run *Run) overlappingBlock(a *Access) int {
 	p := run.program
-	word := min(a.Size, p.target.Layout.PtrBits/8)
-	underAligned := int(p.steps[a.step].align) < word || a.Size&(a.Size-1) != 0
-	return strings.HasPrefix(p.target.Arch, "mips") && a.Size >= 4 && underAligned
+	align, word := int(p.steps[a.step].align), p.target.Layout.PtrBits/8
+	const altiVec = 16
+	switch arch := p.target.Arch; {
+	case strings.HasPrefix(arch, "mips") && a.Size >= 4 && (align < min(a.Size, word) || a.Size&(a.Size-1) != 0):
+		return word
+	case strings.HasPrefix(arch, "ppc") && a.Read && a.Size >= altiVec && align < altiVec && !isBulk(a):
+		// From POWER8 on, a vector that can be moved whole when aligned can be so anywhere.
+		if t := a.Instr.AccessType(); t.IsVector() && !p.target.MovesWhole(ir.Vector(4, ir.I32), altiVec, run.attributesAt(a)) {
+			return altiVec
+		}
+	}
+	return 0
 }
 
 // reachOf returns the bytes that the pieces of one access may touch.
 func (run *Run) reachOf(a *Access) Access {
 	reach := *a
-	if a.Read && run.wordsMayOverlap(a) {
-		slack := run.program.target.Layout.PtrBits/8 - 1
+	if slack := run.overlappingBlock(a) - 1; a.Read && slack > 0 {
 		reach.Address, reach.Size = a.Address-uint64(slack), a.Size+2*slack
 	}
 	return reach

@@ -132,7 +132,9 @@ func Find(ctx context.Context, tool, name string) (*Binary, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.Release = min(cmp.Or(b.Release, ir.NewestRelease), ir.NewestRelease)
+	// A binary that tells no version gets the newest spelling that the releases on both sides of it read.
+	const widelyRead = 22
+	b.Release = min(cmp.Or(b.Release, widelyRead), ir.NewestRelease)
 	if b.Release < ir.OldestRelease {
 		return nil, fmt.Errorf("%s is LLVM %s, and the oldest that can be tested is %d", b.Name, b.Version, ir.OldestRelease)
 	}
