@@ -74,7 +74,8 @@ func (f *Func) promisesToOptimizer() bool {
 }
 
 func (a *Attrs) promisesToOptimizer() bool {
-	return a != nil && (a.DereferenceableOrNull != 0 || a.NoFPClass != 0 || a.Returned || a.Call != nil || !a.Use.IsZero())
+	return a != nil &&
+		(a.DereferenceableOrNull != 0 || a.NoFPClass != 0 || a.Returned || a.Call != nil || !a.Use.IsZero())
 }
 
 func (a *Attrs) forBackend() *Attrs {

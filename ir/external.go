@@ -219,7 +219,8 @@ func (c externalCall) classTestBody() string {
 	count := 0
 	for _, m := range magnitudes {
 		for i, prefix := range []string{"p", "n"} {
-			if FPClass(c.args[1].Bits.Lo)&(fpClassWords[prefix+m.class]|fpClassWords[m.class]&fpClassWords["nan"]) == 0 {
+			if FPClass(c.args[1].Bits.Lo)&(fpClassWords[prefix+
+				m.class]|fpClassWords[m.class]&fpClassWords["nan"]) == 0 {
 				continue
 			}
 			count++

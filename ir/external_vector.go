@@ -148,7 +148,8 @@ func (c externalCall) reductionBody() string {
 	second := "%x = extractelement $1 %a1, i32 %i\n" + combined
 	switch {
 	case family == "vp" && len(c.args) == 4:
-		return laneLoop{c.args[1].Type, "%a0", second + ifActive(2, 3) + "%new = select i1 %active, $R %combined, $R %old"}.body()
+		return laneLoop{c.args[1].Type, "%a0",
+			second + ifActive(2, 3) + "%new = select i1 %active, $R %combined, $R %old"}.body()
 	case family != "vector":
 		return ""
 	case len(c.args) == 2:

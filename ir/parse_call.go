@@ -141,7 +141,8 @@ func (p *parser) metadataString(callee token) string {
 
 // atCallAttribute also accepts operand bundles.
 func (p *parser) atCallAttribute() bool {
-	isPart := p.atKeyword() || p.tok.kind == hashToken || p.tok.kind == stringToken || p.is("=") || p.is("(") || p.is("[")
+	isPart := p.atKeyword() || p.tok.kind == hashToken || p.tok.kind == stringToken || p.is("=") || p.is("(") ||
+		p.is("[")
 	return isPart && !p.tok.startsLine
 }
 
@@ -217,7 +218,8 @@ func (p *parser) intrinsic(c *call, op Op) *Value {
 		c.site = CallSite{} // whatever it says holds for a stack slot
 	}
 	for _, a := range c.site.Args {
-		if a != nil && (a.NoAlias || a.Returned || a.Use.Writable || a.Use.DeadOnReturn != 0 || len(a.Use.Initializes) > 0) {
+		if a != nil &&
+			(a.NoAlias || a.Returned || a.Use.Writable || a.Use.DeadOnReturn != 0 || len(a.Use.Initializes) > 0) {
 			p.drop("an attribute that only a function's argument can be held to")
 			a.NoAlias, a.Returned, a.Use = false, false, Use{Denied: a.Use.Denied}
 		}

@@ -23,9 +23,11 @@ define void @f(ptr readonly captures(none) %p, ptr writable dereferenceable(8) i
 func TestPromisesAreSpelledForEachRelease(t *testing.T) {
 	f := irtest.Func(t, promising).Clone()
 	for release, parts := range map[int][]string{
-		14: {"i8* readonly nocapture %p, i8* dereferenceable(8) %q) nofree argmemonly {", `[ "align"(i8* %p, i64 8) ]`},
+		14: {"i8* readonly nocapture %p, i8* dereferenceable(8) %q) nofree argmemonly {",
+			`[ "align"(i8* %p, i64 8) ]`},
 		19: {"nocapture", "writable initializes((0, 8)) %q) nofree memory(argmem: readwrite) {", `!{!"domain"}`},
-		24: {"captures(none)", "tail call void @llvm.memcpy.p0.p0.i64(ptr nonnull align 8 %q", `!{!"domain", i1 false}`},
+		24: {"captures(none)", "tail call void @llvm.memcpy.p0.p0.i64(ptr nonnull align 8 %q",
+			`!{!"domain", i1 false}`},
 	} {
 		text := string(ir.Print(release, f))
 		for _, part := range parts {

@@ -133,6 +133,7 @@ func (h *aliasHints) compare(site *hintedSite, instr *ir.Value, latest hintedAcc
 
 func (h *aliasHints) haveHeldSince(scopes []*ir.Metadata, time int) bool {
 	return !slices.ContainsFunc(scopes, func(scope *ir.Metadata) bool {
-		return h.declared[scope] > time || h.m.trial != nil && h.lastPointerTest > time && aliashint.IsOfVersionedLoop(scope)
+		return h.declared[scope] > time || h.m.trial != nil && h.lastPointerTest > time &&
+			aliashint.IsOfVersionedLoop(scope)
 	})
 }

@@ -186,7 +186,8 @@ func (c *contracts) checkIntrinsic(index int, v *ir.Value) {
 func (c *contracts) checkEffects(f *frame, index int, pointer mark) {
 	a, e := &c.m.trace[index], f.effects
 	c.checkNoSync(f, a)
-	if object := c.m.objectAt(a.Address); a.stack && a.Address >= f.stackBase || object >= 0 && c.m.objects[object].constant {
+	if object := c.m.objectAt(a.Address); a.stack && a.Address >= f.stackBase || object >= 0 &&
+		c.m.objects[object].constant {
 		return
 	}
 	denied := e.DeniedOther
@@ -346,7 +347,8 @@ func (c *contracts) checkCaptures(f *frame, l *loan, result reg) {
 // forgetBytes applies what initializes and dead_on_return say of memory when the call returns.
 func (c *contracts) forgetBytes(l *loan) {
 	for _, r := range l.uninitialized {
-		for _, left := range l.initialized.missing(&Access{Address: r.from, Size: int(min(r.to-r.from, maxStackSize))}) {
+		for _, left := range l.initialized.missing(&Access{Address: r.from,
+			Size: int(min(r.to-r.from, maxStackSize))}) {
 			c.m.notePromise("bytes that initializes names are not written")
 			c.overwrite(left, 0)
 		}

@@ -172,7 +172,8 @@ func (o *optimization) try(run *Run, t trial) finding {
 		return failure
 	})
 	found := finding{
-		brokenPromise: m.trial.brokenPromise, weak: m.choices.weak, isRough: m.trial.isRough, stopped: m.stopped != nil,
+		brokenPromise: m.trial.brokenPromise, weak: m.choices.weak, isRough: m.trial.isRough,
+		stopped: m.stopped != nil,
 	}
 	if failure != nil {
 		found.failure = run.blame(failure, first.clone())

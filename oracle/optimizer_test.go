@@ -77,7 +77,8 @@ func TestOptimizerAndSlots(t *testing.T) {
 			slot + "«¦store volatile i8 0, ptr %p;»store volatile i64 0, ptr %s«; store volatile i8 0, ptr %p¦»"},
 		{"volatile fill split", "", slot + "«call void @llvm.memset.p0.i64(ptr %s, i8 0, i64 8, i1 true)¦" +
 			"store volatile i32 0, ptr %s; store volatile i32 0, ptr %pad»"},
-		{"volatile fill cut", oracle.VolatileChanged, slot + "call void @llvm.memset.p0.i64(ptr %s, i8 0, i64 «8¦4», i1 true)"},
+		{"volatile fill cut", oracle.VolatileChanged,
+			slot + "call void @llvm.memset.p0.i64(ptr %s, i8 0, i64 «8¦4», i1 true)"},
 		{"overaligned", oracle.Fault, slot + "store i64 0, ptr %s, align «8¦16»"},
 		{"value lost", oracle.WrongResult, slot + "«store i64 %x, ptr %s;¦»%r = load i64, ptr %s"},
 		{"odd size", "", "%s = alloca i8; %n = trunc i64 %x to i4; %v = bitcast i4 %n to <4 x i1>;" +
@@ -91,27 +92,35 @@ func TestOptimizerAndAtomics(t *testing.T) {
 		monotonic = " monotonic, align 8;"
 	)
 	checkOptimized(t, []optimizerTest{
-		{"unordered forwarded", "", "store atomic i64 %x, ptr %p" + unordered + "%r = «load atomic i64, ptr %p" + unordered + "¦add i64 %x, 0»"},
-		{"unordered overwritten", "", "«store atomic i64 1, ptr %p" + unordered + "¦»store atomic i64 %x, ptr %p" + unordered},
-		{"unordered store made plain", oracle.AtomicChanged, "store «atomic i64 %x, ptr %p" + unordered + "¦i64 %x, ptr %p»"},
-		{"unordered load made plain", oracle.AtomicChanged, "%r = load «atomic i64, ptr %p" + unordered + "¦i64, ptr %p»"},
+		{"unordered forwarded", "", "store atomic i64 %x, ptr %p" + unordered + "%r = «load atomic i64, ptr %p" +
+			unordered + "¦add i64 %x, 0»"},
+		{"unordered overwritten", "",
+			"«store atomic i64 1, ptr %p" + unordered + "¦»store atomic i64 %x, ptr %p" + unordered},
+		{"unordered store made plain", oracle.AtomicChanged,
+			"store «atomic i64 %x, ptr %p" + unordered + "¦i64 %x, ptr %p»"},
+		{"unordered load made plain", oracle.AtomicChanged,
+			"%r = load «atomic i64, ptr %p" + unordered + "¦i64, ptr %p»"},
 		{"forwarded from a plain load", oracle.AtomicChanged,
 			"%a = load i64, ptr %p; %r = «load atomic i64, ptr %p" + unordered + "¦add i64 %a, 0»"},
-		{"forwarded to a plain load", "", "%a = load atomic i64, ptr %p" + unordered + "%r = «load i64, ptr %p¦add i64 %a, 0»"},
+		{"forwarded to a plain load", "",
+			"%a = load atomic i64, ptr %p" + unordered + "%r = «load i64, ptr %p¦add i64 %a, 0»"},
 		{"plain load speculated", "", "«¦%a = load i64, ptr %p;»%r = load atomic i64, ptr %p" + unordered},
 		{"store torn", oracle.AtomicChanged, "store atomic «i64 0, ptr %p" + unordered +
 			"¦i32 0, ptr %p" + unordered + "store atomic i32 0, ptr %p4 unordered, align 4»"},
 		{"load repeated", oracle.AtomicChanged, "%r = load atomic i64, ptr %p" + unordered +
 			"«¦%b = load atomic i64, ptr %p" + unordered + "»store i64 «%r¦%b», ptr %p8"},
-		{"monotonic reused", "", "%a = load atomic i64, ptr %p" + monotonic + "%r = «load atomic i64, ptr %p" + monotonic + "¦add i64 %a, 0»"},
-		{"monotonic overwritten", "", "«store atomic i64 1, ptr %p" + monotonic + "¦»store atomic i64 2, ptr %p" + monotonic},
+		{"monotonic reused", "", "%a = load atomic i64, ptr %p" + monotonic + "%r = «load atomic i64, ptr %p" +
+			monotonic + "¦add i64 %a, 0»"},
+		{"monotonic overwritten", "",
+			"«store atomic i64 1, ptr %p" + monotonic + "¦»store atomic i64 2, ptr %p" + monotonic},
 		{"monotonic lost before a release", oracle.AtomicChanged,
 			"«store atomic i64 1, ptr %p" + monotonic + "¦»fence release; store atomic i64 2, ptr %p" + monotonic},
 		{"unused acquire dropped", oracle.AtomicChanged, "«%a = load atomic i64, ptr %p acquire, align 8¦»"},
 		{"weakened", oracle.AtomicChanged, "store atomic i64 1, ptr %p «release¦monotonic», align 8"},
 		{"fences merged", "", "«fence acquire;¦»fence seq_cst«; fence seq_cst¦»"},
 		{"fences merged over a store", oracle.BarrierCrossed, "fence seq_cst; store i64 1, ptr %p«; fence seq_cst¦»"},
-		{"unordered above an acquire", oracle.BarrierCrossed, "«fence acquire;¦»%r = load atomic i64, ptr %p" + unordered + "«¦fence acquire»"},
+		{"unordered above an acquire", oracle.BarrierCrossed,
+			"«fence acquire;¦»%r = load atomic i64, ptr %p" + unordered + "«¦fence acquire»"},
 		{"store below an acquire", "", "«¦fence acquire;»store i64 1, ptr %p«; fence acquire¦»"},
 	})
 }
@@ -122,7 +131,8 @@ func TestOptimizerAndUndef(t *testing.T) {
 		{"undef to poison", oracle.UndefToPoison, "store i8 «undef¦poison», ptr %p"},
 		{"it hides no other", oracle.InventedWrite, "store i8 «undef¦poison», ptr %p«¦; store i8 129, ptr %p1»"},
 		{"true flag on undef", "", high + "%o = or «¦disjoint» i64 %u, %l; %r = and i64 %o, 255"},
-		{"false flag on undef", oracle.WrongResult, high + "%o = add «¦nuw» i64 %u, -4294967296; %r = and i64 %o, 255"},
+		{"false flag on undef", oracle.WrongResult,
+			high + "%o = add «¦nuw» i64 %u, -4294967296; %r = and i64 %o, 255"},
 		{"false flag", oracle.WrongResult, "%r = mul «¦nsw» i64 %x, %x"},
 		{"freeze dropped", oracle.WrongResult, "%r = «freeze i64 undef¦bitcast i64 undef to i64»"},
 		{"poison spreads", oracle.PoisonSpread, "store i8 poison, ptr %p;" +
@@ -139,10 +149,12 @@ func TestWideIntegers(t *testing.T) {
 		{"shift", "", third + "%v = lshr i256 %w, 128" + end},
 		{"wrong shift", oracle.WrongResult, third + "%v = lshr i256 %w, 120" + end},
 		{"false exact", oracle.WrongResult, third + "%v = lshr exact i256 %w, 128" + end},
-		{"division by a wide constant", "", third + "%v = udiv i256 %w, 340282366920938463463374607431768211456" + end},
+		{"division by a wide constant", "",
+			third + "%v = udiv i256 %w, 340282366920938463463374607431768211456" + end},
 		{"rotation", "", third + "%v = call i256 @llvm.fshl.i256(i256 %w, i256 %w, i256 128)" + end},
-		{"negative mask", "", "«store i8 0, ptr %p¦%w = load i256, ptr %p; %v = and i256 %w, -256; store i256 %v, ptr %p»;" +
-			"call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %p, i64 32, i1 false)"},
+		{"negative mask", "",
+			"«store i8 0, ptr %p¦%w = load i256, ptr %p; %v = and i256 %w, -256; store i256 %v, ptr %p»;" +
+				"call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %p, i64 32, i1 false)"},
 		{"sign", "", "«%r = add i64 1, 0¦%w = load i256, ptr %p; %c = icmp slt i256 %w, 0; %r = zext i1 %c to i64»"},
 	})
 }
@@ -150,12 +162,14 @@ func TestWideIntegers(t *testing.T) {
 func TestOptimizerAndGlobals(t *testing.T) {
 	const f = "define i64 @f(ptr %p, i64 %x) {;"
 	checkOptimized(t, []optimizerTest{
-		{"realigned", "", "@g = global i64 0, align «8¦64»;" + f + "store volatile i64 %x, ptr @g, align «8¦64»; ret i64 0 }"},
+		{"realigned", "",
+			"@g = global i64 0, align «8¦64»;" + f + "store volatile i64 %x, ptr @g, align «8¦64»; ret i64 0 }"},
 		{"store lost", oracle.WrongMemory, "@g = global i64 0;" + f + "«store i64 %x, ptr @g;¦» ret i64 0 }"},
 		{"internal store lost", oracle.WrongMemory,
 			"@g = internal global i64 0;" + f + "%r = load i64, ptr @g; «store i64 %x, ptr @g;¦» ret i64 %r }"},
 		{"made constant", "", "@g = internal «global¦constant» i64 5;" + f + "%r = load i64, ptr @g; ret i64 %r }"},
-		{"wrong initializer", oracle.WrongResult, "@g = internal global i64 «5¦6»;" + f + "%r = load i64, ptr @g; ret i64 %r }"},
+		{"wrong initializer", oracle.WrongResult,
+			"@g = internal global i64 «5¦6»;" + f + "%r = load i64, ptr @g; ret i64 %r }"},
 	})
 }
 
@@ -204,11 +218,13 @@ func TestPromisesOfAnOptimizer(t *testing.T) {
 		{"captured", broken, onParam("captures(none)", "store ptr %p, ptr @g; ret i64 0")},
 		{"captured in a slot", "", onParam("nocapture", "%s = alloca ptr; store ptr %p, ptr %s; ret i64 0")},
 		{"returned against captures", broken, "define ptr @f(ptr «¦captures(address)» %p, i64 %x) { ret ptr %p }"},
-		{"returned with captures", "", "define ptr @f(ptr «¦returned captures(ret: address, provenance)» %p, i64 %x) { ret ptr %p }"},
+		{"returned with captures", "",
+			"define ptr @f(ptr «¦returned captures(ret: address, provenance)» %p, i64 %x) { ret ptr %p }"},
 		{"returned", broken, "define i64 @f(ptr %p, i64 «¦returned» %x) { ret i64 0 }"},
 		{"initializes", "", onParam("initializes((0, 8))", writes)},
 		{"initializes too much", broken, onParam("initializes((0, 9))", writes)},
-		{"initializes after a read", broken, onParam("initializes((0, 8))", "%r = load i64, ptr %p; store i64 0, ptr %p; ret i64 %r")},
+		{"initializes after a read", broken,
+			onParam("initializes((0, 8))", "%r = load i64, ptr %p; store i64 0, ptr %p; ret i64 %r")},
 		{"dead_on_return", broken, onParam("dead_on_return", writes)},
 		{"dead store", "", "define i64 @f(ptr dead_on_return %p, i64 %x) {; «store i64 0, ptr %p;¦» ret i64 0 }"},
 		{"writable", oracle.InventedWrite, onParam("writable dereferenceable(16)", writes)},
@@ -223,22 +239,27 @@ func TestPromisesOfAnOptimizer(t *testing.T) {
 		{"norecurse", broken, onFunc("norecurse",
 			"%c = icmp eq i64 %x, 0; br i1 %c, label %b, label %a; a:; call i64 @f(ptr %p, i64 0); br label %b; b:; ret i64 0")},
 		{"call site", broken, onFunc("", "%r = call i64 @h(ptr %p) «¦memory(none)»; ret i64 %r"+callee)},
-		{"tail", broken, onFunc("", "%s = alloca i64; store i64 1, ptr %s; %r = «¦tail» call i64 @h(ptr %s); ret i64 %r"+callee)},
+		{"tail", broken,
+			onFunc("", "%s = alloca i64; store i64 1, ptr %s; %r = «¦tail» call i64 @h(ptr %s); ret i64 %r"+callee)},
 		{"noalias", broken, onFunc("", "%r = call i64 @h(ptr %p, ptr %p); ret i64 %r };"+
 			"define i64 @h(ptr «¦noalias» %p, ptr %q) {; store i8 0, ptr %q;"+reads)},
 		{"argument of an intrinsic", broken, fill + "«¦dereferenceable(17)» %p16, i8 0, i64 1, i1 false)"},
 		{"use by an intrinsic", broken, fill + "«¦readonly» %p, i8 0, i64 1, i1 false)"},
 		{"range of a result", broken, "%r = call «¦range(i64 0, 9)» i64 @llvm.ctpop.i64(i64 %x)"},
 		{"nofpclass", broken, "define «¦nofpclass(nzero)» float @f(ptr %p, i64 %x) { ret float -0.0 }"},
-		{"true nofpclass", "", "define «¦nofpclass(nan inf pzero sub norm)» float @f(ptr %p, i64 %x) { ret float -0.0 }"},
+		{"true nofpclass", "",
+			"define «¦nofpclass(nan inf pzero sub norm)» float @f(ptr %p, i64 %x) { ret float -0.0 }"},
 		{"true assumption", "", assuming(`"align"(ptr %p4, i64 16, i64 4), "dereferenceable"(ptr %p, i64 32)`)},
 		{"false assumption", broken, assuming(`"nonnull"(ptr %p), "align"(ptr %p4, i64 8)`)},
 		{"!range", broken, "%r = load i64, ptr %p«¦, !range !{i64 0, i64 2}»"},
 		{"!noundef", broken, "%s = alloca i8; %v = load i8, ptr %s«¦, !noundef !{}»"},
 		{"!invariant.load", broken, "%r = load i64, ptr %p«¦, !invariant.load !{}»; store i8 0, ptr %p"},
-		{"!tbaa", broken, onFunc("", "store i64 1, ptr %p, !tbaa !0; %r = load i64, ptr %p, !tbaa «!0¦!2»; ret i64 %r") + tags},
-		{"!tbaa speculated", "", onFunc("", "store i64 1, ptr %p, !tbaa !0; «¦%a = load i64, ptr %p, !tbaa !2;» ret i64 0") + tags},
-		{"!noalias", broken, onFunc("", "%r = load i64, ptr %p, !alias.scope !0; store i8 1, ptr %p«¦, !noalias !0»; ret i64 %r") + scopes},
+		{"!tbaa", broken,
+			onFunc("", "store i64 1, ptr %p, !tbaa !0; %r = load i64, ptr %p, !tbaa «!0¦!2»; ret i64 %r") + tags},
+		{"!tbaa speculated", "",
+			onFunc("", "store i64 1, ptr %p, !tbaa !0; «¦%a = load i64, ptr %p, !tbaa !2;» ret i64 0") + tags},
+		{"!noalias", broken, onFunc("",
+			"%r = load i64, ptr %p, !alias.scope !0; store i8 1, ptr %p«¦, !noalias !0»; ret i64 %r") + scopes},
 		{"scope declared again", "", onFunc("", "store i8 0, ptr %p, !alias.scope !0;"+
 			"call void @llvm.experimental.noalias.scope.decl(metadata !0); store i8 1, ptr %p«¦, !noalias !0»; ret i64 0") + scopes},
 	})
@@ -262,7 +283,8 @@ func TestStandIns(t *testing.T) {
 		"define i64 @f(ptr %p, i64 %x) {; %q = getelementptr i8, ptr %p, i64 16;"
 	const end = "; ret i64 %r }"
 	compares := func(length string) string {
-		return head + "store i16 33152, ptr %q; «%r = add i64 1, 0¦%d = call i32 @memcmp(ptr %p, ptr %q, i64 " + length + ");" +
+		return head + "store i16 33152, ptr %q; «%r = add i64 1, 0¦%d = call i32 @memcmp(ptr %p, ptr %q, i64 " +
+			length + ");" +
 			"%c = icmp eq i32 %d, 0; %r = zext i1 %c to i64»" + end
 	}
 	const a, b = "<2 x i8> <i8 1, i8 2>", "<2 x i8> <i8 3, i8 4>"
@@ -279,13 +301,15 @@ func TestStandIns(t *testing.T) {
 			"@memset_pattern16(ptr %q, ptr %p, i64 9)»; ret i64 0 }"},
 		{"memset.pattern", "", "«store <2 x i16> <i16 7, i16 7>, ptr %p¦" +
 			"call void @llvm.experimental.memset.pattern.p0.i16.i64(ptr %p, i16 7, i64 2, i1 false)»"},
-		{"unordered copy", "", "«%v = load atomic i64, ptr %p unordered, align 8; store atomic i64 %v, ptr %p8 unordered, align 8¦" +
-			"call void @llvm.memcpy.element.unordered.atomic.p0.p0.i64(ptr align 8 %p8, ptr align 8 %p, i64 8, i32 8)»"},
+		{"unordered copy", "",
+			"«%v = load atomic i64, ptr %p unordered, align 8; store atomic i64 %v, ptr %p8 unordered, align 8¦" +
+				"call void @llvm.memcpy.element.unordered.atomic.p0.p0.i64(ptr align 8 %p8, ptr align 8 %p, i64 8, i32 8)»"},
 		{"reverse", "", gives("<2 x i8>=<i8 2, i8 1>", "vector.reverse("+a+")")},
 		{"splice", "", gives("<2 x i8>=<i8 2, i8 3>", "vector.splice("+a+", "+b+", i32 -1)")},
 		{"splice.right", "", gives("<2 x i8>=<i8 2, i8 3>", "vector.splice.right("+a+", "+b+", i32 1)")},
 		{"interleave", "", gives("<4 x i8>=<i8 1, i8 3, i8 2, i8 4>", "vector.interleave2("+a+", "+b+")")},
-		{"deinterleave", "", gives("{ <1 x i8>, <1 x i8> }={ <1 x i8> <i8 1>, <1 x i8> <i8 2> }", "vector.deinterleave2("+a+")")},
+		{"deinterleave", "",
+			gives("{ <1 x i8>, <1 x i8> }={ <1 x i8> <i8 1>, <1 x i8> <i8 2> }", "vector.deinterleave2("+a+")")},
 		{"extract", "", gives("<1 x i8>=<i8 2>", "vector.extract("+a+", i64 1)")},
 		{"insert", "", gives("<2 x i8>=<i8 1, i8 9>", "vector.insert("+a+", <1 x i8> <i8 9>, i64 1)")},
 		{"merge", "", gives("<2 x i8>=<i8 1, i8 4>", "vp.merge(<2 x i1> splat (i1 true), "+a+", "+b+", i32 1)")},

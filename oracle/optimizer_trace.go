@@ -59,7 +59,8 @@ func (o *optimization) checkWritable(want *Run, allowed byteSet) *Failure {
 		claimed := Access{Address: want.Input.Args[i][0].Lo, Size: param.Attrs.Dereferenceable}
 		if address, found := allowed.firstOutside(&claimed); found {
 			place := want.Outcome.Place(address)
-			return &Failure{Rule: InventedWrite, Detail: "writable covers " + place + ", which the program does not write"}
+			return &Failure{Rule: InventedWrite,
+				Detail: "writable covers " + place + ", which the program does not write"}
 		}
 	}
 	return nil

@@ -197,7 +197,8 @@ func (run *Run) checkFrozen(got *Outcome) *Failure {
 	}
 	if w := run.witnesses[at]; w.object >= 0 {
 		place := got.Place(got.Memory[w.object].Address + uint64(w.offset))
-		return &Failure{Rule: WrongMemory, Detail: "the value at " + place + " is undef or poison, and should be frozen"}
+		return &Failure{Rule: WrongMemory,
+			Detail: "the value at " + place + " is undef or poison, and should be frozen"}
 	}
 	return &Failure{Rule: WrongResult, Detail: "the result is undef or poison, and should be frozen"}
 }

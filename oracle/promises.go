@@ -160,7 +160,8 @@ func (m *machine) laneOf(r reg, attrs *ir.Attrs) reg {
 func (m *machine) breakValuePromise(s *step, promise string) {
 	m.notePromise("a value breaks " + promise)
 	isMetadata := s.op != opKeepResult && s.instr.Op != ir.OpParam && promise != "nofpclass"
-	if release := m.target.Release; m.feedsOptimizer && isMetadata && release != 0 && release <= lastReleaseWithUndefinedLoads {
+	if release := m.target.Release; m.feedsOptimizer && isMetadata && release != 0 &&
+		release <= lastReleaseWithUndefinedLoads {
 		m.undefined("a value breaks " + promise)
 	}
 }

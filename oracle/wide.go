@@ -112,7 +112,8 @@ func (m *machine) wideResult(s *step, args []wideInt) wideInt {
 }
 
 func mayDivide(op ir.Op, a, b wideInt) bool {
-	overflows := b.value(true).Cmp(big.NewInt(-1)) == 0 && (!a.isKnown() || int(a.bits.TrailingZeroBits()) == a.width-1)
+	overflows := b.value(true).Cmp(big.NewInt(-1)) == 0 &&
+		(!a.isKnown() || int(a.bits.TrailingZeroBits()) == a.width-1)
 	return b.isKnown() && b.bits.Sign() != 0 && (!overflows || op == ir.OpUDiv || op == ir.OpURem)
 }
 

@@ -129,7 +129,8 @@ func TypesDiffer(a, b *ir.Value) bool {
 // SeparatingScopes returns the scopes that promise that two accesses touch no byte in common: one access
 // is in those alone of their domain, and the other in none of them. It returns one list for each such domain.
 func SeparatingScopes(a, b *ir.Value) [][]*ir.Metadata {
-	return append(excluded(hint(a, "alias.scope"), hint(b, "noalias")), excluded(hint(b, "alias.scope"), hint(a, "noalias"))...)
+	return append(excluded(hint(a, "alias.scope"), hint(b, "noalias")),
+		excluded(hint(b, "alias.scope"), hint(a, "noalias"))...)
 }
 
 func excluded(scopes, noAlias *ir.Metadata) (lists [][]*ir.Metadata) {

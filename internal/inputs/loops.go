@@ -104,7 +104,8 @@ func (s *search) lengthen(short *record, rounds int) *record {
 	}
 	c := pick(s.rng, counters)
 	bound, moving, distance := c.last.args[c.bound], c.last.args[1-c.bound], c.step.Mul(signed(rounds))
-	if !s.solve(roomy, bound, 0, bound.lane(0).Add(distance)) && !s.solve(roomy, moving, 0, moving.lane(0).Sub(distance)) {
+	if !s.solve(roomy, bound, 0, bound.lane(0).Add(distance)) &&
+		!s.solve(roomy, moving, 0, moving.lane(0).Sub(distance)) {
 		return nil
 	}
 	if long := s.run(d); long.stopped == nil && len(long.events) > len(roomy.events)+rounds {

@@ -31,10 +31,12 @@ func TestLoopsGetLongTripsWithAndWithoutOverlap(t *testing.T) {
 }
 
 func TestFarPointersAndLongNarrowLengths(t *testing.T) {
-	far := irtest.Case(t, "define i8 @f(ptr %p) { %a = getelementptr i8, ptr %p, i64 2147483648 %r = load i8, ptr %a ret i8 %r }")
+	far := irtest.Case(t,
+		"define i8 @f(ptr %p) { %a = getelementptr i8, ptr %p, i64 2147483648 %r = load i8, ptr %a ret i8 %r }")
 	runs(t, far, targets()[0], 4) // it fails if there is none
 
-	fill := irtest.Case(t, "define void @f(ptr %p, i8 %n) { call void @llvm.memset.p0.i8(ptr %p, i8 1, i8 %n, i1 false) ret void }")
+	fill := irtest.Case(t,
+		"define void @f(ptr %p, i8 %n) { call void @llvm.memset.p0.i8(ptr %p, i8 1, i8 %n, i1 false) ret void }")
 	isLong := func(run oracle.Run) bool { return len(run.Outcome.Trace) > 0 && run.Outcome.Trace[0].Size > 127 }
 	if !slices.ContainsFunc(runs(t, fill, targets()[0], 16), isLong) {
 		t.Error("no length is above 127")
