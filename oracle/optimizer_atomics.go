@@ -50,8 +50,9 @@ func (m *orderedMatcher) match(i, j int) bool {
 	want, problem := m.want[i], "the %s is missing"
 	if j < len(m.got) && m.got[j].sameShape(want) {
 		if problem = lostStrength(want, m.got[j]); problem == "" {
-			// Leaving a fence unconsumed lets the next one of the original share it.
-			if m.match(i+1, j+1) || want.isFence() && m.match(i+1, j) {
+			// The next fence of the original may share this one. That is tried first, so that
+			// each gets the earliest that can stand for it, as an acquire needs.
+			if want.isFence() && m.match(i+1, j) || m.match(i+1, j+1) {
 				m.atomics = append(m.atomics, pair{i, j})
 				return true
 			}

@@ -118,6 +118,8 @@ func TestOptimizerAndAtomics(t *testing.T) {
 		{"unused acquire dropped", oracle.AtomicChanged, "«%a = load atomic i64, ptr %p acquire, align 8¦»"},
 		{"weakened", oracle.AtomicChanged, "store atomic i64 1, ptr %p «release¦monotonic», align 8"},
 		{"fences merged", "", "«fence acquire;¦»fence seq_cst«; fence seq_cst¦»"},
+		{"fences merged on both sides of a store", "",
+			"«fence seq_cst;¦»fence seq_cst; store i64 1, ptr %p; fence seq_cst«; fence seq_cst¦»"},
 		{"fences merged over a store", oracle.BarrierCrossed, "fence seq_cst; store i64 1, ptr %p«; fence seq_cst¦»"},
 		{"unordered above an acquire", oracle.BarrierCrossed,
 			"«fence acquire;¦»%r = load atomic i64, ptr %p" + unordered + "«¦fence acquire»"},
