@@ -3,7 +3,7 @@
 ; What: the high half of a <4 x i32> is stored as one 64-bit lane, which swaps its two words
 ; Kind: wrong-code
 ; Bad: 23.1.4 24.0.0
-; Good: 22.1.8
+; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Shape: load shufflevector vector
 ; Shape: extractelement load vector
 ; Needs-IR: (shufflevector|extractelement) <

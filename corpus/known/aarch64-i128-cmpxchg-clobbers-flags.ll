@@ -18,3 +18,13 @@ define { i128, i1 } @f(ptr %p, ptr %q) nounwind {
   %val = load volatile i8, ptr %p, align 1
   ret { i128, i1 } %pair
 }
+
+; INPUT @between_selects: %p=m0+0 %a=0x1 %b=0x2 %c=0x3 %d=0x4 m0=01*16
+define i64 @between_selects(ptr %p, i64 %a, i64 %b, i64 %c, i64 %d) nounwind {
+  %less = icmp slt i64 %a, %b
+  %x = select i1 %less, i64 %c, i64 %d
+  %wide = sext i64 %x to i128
+  %pair = cmpxchg ptr %p, i128 0, i128 %wide seq_cst seq_cst, align 16
+  %y = select i1 %less, i64 %a, i64 %c
+  ret i64 %y
+}

@@ -11,7 +11,7 @@
 ; Shape: bitcast odd-lanes odd-width
 ; Shape: bitcast odd-lanes masked.store
 ; Shape: bitcast odd-lanes vp.store
-; Varies: load extractelement select
+; Varies: load extractelement select atomicrmw xchg
 ; Architectures: big-endian
 
 ; INPUT @f: %p=m0+64 %q=m1+65 %x=0xac5b1043584c40b4 %y=0x8f6faebff02c2070 m0=1b..5a,80..ff m1=61..a1,c7..ff,00010203040506

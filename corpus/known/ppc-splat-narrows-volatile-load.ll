@@ -2,7 +2,7 @@
 ;
 ; What: a volatile vector of which one lane is splatted is narrowed to a splatting load of that lane
 ; Kind: access-trace
-; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
+; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Rule: volatile-changed
 ; Message: there is a read of

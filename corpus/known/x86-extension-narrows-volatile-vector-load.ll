@@ -2,7 +2,7 @@
 ;
 ; What: a volatile vector that is extended, and used only in its low half, is read with an 8-byte pmovsx
 ; Kind: access-trace
-; Bad: 22.1.8 23.1.4 24.0.0
+; Bad: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Rule: volatile-changed
 ; Message: there is a read of
@@ -11,6 +11,8 @@
 ; Shape: extractelement vector volatile
 ; Needs-IR: load volatile <
 ; Needs-IR: = [sz]ext <
+; C: typedef int V __attribute__((vector_size(16))); typedef long W __attribute__((vector_size(16))); void f(volatile V *p, W *q) { V v = *p; *q = (W){v[0], v[1]}; }
+; C-flags: --target=x86_64-linux-gnu -msse4.1
 
 ; INPUT @f: %p=m0+0 m0=00*16
 define void @f(ptr %p) nounwind {
