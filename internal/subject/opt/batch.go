@@ -46,6 +46,10 @@ type batch struct {
 	owners  map[string]*job // by symbol
 	// isHealthy is set once a trivial function has been seen to get through after a failure.
 	isHealthy bool
+	printed   struct {
+		jobs []*job
+		text []byte
+	}
 }
 
 // job is one case on its way through a batch.
@@ -138,12 +142,16 @@ func (o *optimizer) notify(message string) {
 	}
 }
 
+// module prints the jobs, unless they are those that it printed last.
 func (b *batch) module(jobs []*job) []byte {
-	funcs := make([]*ir.Func, len(jobs))
-	for i, j := range jobs {
-		funcs[i] = j.Func
+	if !slices.Equal(jobs, b.printed.jobs) {
+		funcs := make([]*ir.Func, len(jobs))
+		for i, j := range jobs {
+			funcs[i] = j.Func
+		}
+		b.printed.jobs, b.printed.text = slices.Clone(jobs), ir.Print(b.target.Release, funcs...)
 	}
-	return ir.Print(b.target.Release, funcs...)
+	return b.printed.text
 }
 
 func (j *job) skip(reason, detail string) {

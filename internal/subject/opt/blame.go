@@ -122,7 +122,7 @@ func (o *optimizer) spellings(ctx context.Context, pass string) []string {
 		}
 	}
 	if pass == "early-cse" {
-		spellings = append(spellings, "early-cse<memssa>")
+		spellings = append(spellings, earlyCSEByParam)
 	}
 	// Only a loop pass takes this, and some do more with MemorySSA.
 	return append(spellings, "loop-mssa("+spellings[len(spellings)-1]+")")

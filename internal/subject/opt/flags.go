@@ -42,7 +42,7 @@ func (b *build) split(flags []string) (parts flagParts) {
 
 // isLegacyName reports whether a flag names a pass or an analysis in the way of LLVM 15 and before, as -dse does.
 func (b *build) isLegacyName(flag string) bool {
-	return slices.Contains(b.passes, flag[1:]) || slices.Contains(b.analyses, flag[1:])
+	return slices.Contains(b.passes, flag[1:]) || slices.Contains(b.analyses, flag[1:]) || flag[1:] == earlyCSEByName
 }
 
 // joinValues gives each flag one dash, and makes one word of "-passes dse" and its like.

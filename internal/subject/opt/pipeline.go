@@ -49,8 +49,8 @@ func (b *build) readPipeline(flags []string) (p pipeline) {
 			text = flag[1:]
 		}
 		p.flags = append(p.flags, flag)
-		if !isText && !slices.Contains(b.passes, text) && !defaultLevel.MatchString(flag) {
-			continue // an analysis
+		if !isText && slices.Contains(b.analyses, text) && !slices.Contains(b.passes, text) {
+			continue
 		}
 		labels = append(labels, strings.NewReplacer("<"+noFixpointCheck+">", "", ";"+noFixpointCheck, "").Replace(text))
 		for _, pass := range element.FindAllString(text, -1) {
@@ -80,17 +80,19 @@ func (p pipeline) solePass() string {
 // a second iteration would fold more, which is a missed optimization at worst.
 const noFixpointCheck = "no-verify-fixpoint"
 
+// The two ways to ask for early-cse with MemorySSA.
+const earlyCSEByParam, earlyCSEByName = "early-cse<memssa>", "early-cse-memssa"
+
 // spell returns one element of a pipeline as this build writes it.
 func (b *build) spell(pass string) string {
 	if strings.HasSuffix(pass, "(") {
 		return pass
 	}
-	const withParam, asName = "early-cse<memssa>", "early-cse-memssa"
-	if pass == withParam || pass == asName {
+	if pass == earlyCSEByParam || pass == earlyCSEByName {
 		if b.opt.Release < earlyCSEParamsSince {
-			return asName
+			return earlyCSEByName
 		}
-		return withParam
+		return earlyCSEByParam
 	}
 	name, list, _ := strings.Cut(strings.TrimSuffix(pass, ">"), "<")
 	if spelling, found := passname.Find(b.passes, name); found && !slices.Contains(b.passes, name) {
