@@ -27,14 +27,15 @@ func isHarmlessToOpt(name, value string, hasValue bool) bool {
 	switch {
 	case name == "passes" || name == "aa-pipeline":
 		// The standard pipelines for link time are no more than passes.
-		return pipelineValue.MatchString(value) && !refusedPass.MatchString(strings.ReplaceAll(value, "lto-pre-link", ""))
+		passes := strings.ReplaceAll(value, "lto-pre-link", "")
+		return pipelineValue.MatchString(value) && !refusedPass.MatchString(passes)
 	case name == "data-layout":
 		return layoutValue.MatchString(value)
 	case shortOptOption.MatchString(name):
 		return !hasValue
 	}
-	return isHarmless(name, value, hasValue) && !groupedLetters.MatchString(name) && !refusedOptName.MatchString(name) &&
-		(hasValue || !refusedPass.MatchString(name))
+	return isHarmless(name, value, hasValue) && !groupedLetters.MatchString(name) &&
+		!refusedOptName.MatchString(name) && (hasValue || !refusedPass.MatchString(name))
 }
 
 // checkPipeline says why a command is not run if it would lose its passes or its data layout.

@@ -123,7 +123,10 @@ func TestPanicReachesTheCallerAndSpoilsNothing(t *testing.T) {
 				t.Errorf("recovered %v", got)
 			}
 		}()
-		for range triager.Batch(t.Context(), subject.InProcess(pass), found) {
+		for _, err := range triager.Batch(t.Context(), subject.InProcess(pass), found) {
+			if err != nil {
+				t.Error(err)
+			}
 			t.Error("a result came of a triage that panicked")
 		}
 	}()

@@ -143,6 +143,7 @@ func (q *inquiry) investigate(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	if q.suspect != nil && (ctx.Err() != nil || q.confirms(q.best)) {
+		//nolint:nilerr // An interrupted triage still counts its hit.
 		return Result{Signature: q.suspect.signature, Repeat: true}, nil
 	}
 	f, err := q.finding(ctx)

@@ -37,7 +37,8 @@ func openBuild(ctx context.Context, options subject.Options) (*build, error) {
 
 // listPasses reads a list of indented names, under headings such as "Function analyses:".
 func (b *build) listPasses(ctx context.Context) error {
-	result, err := proc.Run(ctx, proc.Command{Args: []string{b.opt.Path, "--print-passes"}, Patience: toolrun.SetupPatience})
+	command := proc.Command{Args: []string{b.opt.Path, "--print-passes"}, Patience: toolrun.SetupPatience}
+	result, err := proc.Run(ctx, command)
 	if err != nil {
 		return err
 	}

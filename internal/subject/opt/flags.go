@@ -85,8 +85,8 @@ func valueOf(flags []string, option string) string {
 // overriding returns flags followed by more, without those that more sets anew. Features add up.
 func overriding(flags, more []string) []string {
 	isSetAnew := func(flag string) bool {
-		option := optionOf(flag)
-		return option != "mattr" && slices.ContainsFunc(more, func(other string) bool { return optionOf(other) == option })
+		isSameOption := func(other string) bool { return optionOf(other) == optionOf(flag) }
+		return optionOf(flag) != "mattr" && slices.ContainsFunc(more, isSameOption)
 	}
 	return append(slices.DeleteFunc(slices.Clone(flags), isSetAnew), more...)
 }

@@ -18,6 +18,8 @@ import (
 // skipUnreadable is the reason for a function whose optimized form is valid, and yet does not parse.
 const skipUnreadable = "memfuzz cannot read what opt made of it"
 
+const skipVectorLength = "its vscale_range excludes the inputs' vector length"
+
 // judgeModule gives each job its verdict from opt's output for all of them.
 func (b *batch) judgeModule(ctx context.Context, jobs []*job, module []byte) error {
 	file, err := ir.Parse("output", module)
@@ -155,7 +157,7 @@ func (b *batch) targetFor(f *ir.Func) (target.Target, error) {
 			continue
 		}
 		if slices.ContainsFunc(f.Params, func(p *ir.Value) bool { return p.Type.IsScalable() }) {
-			return t, &oracle.Undecided{Reason: "its vscale_range excludes the inputs' vector length", Detail: attribute}
+			return t, &oracle.Undecided{Reason: skipVectorLength, Detail: attribute}
 		}
 		t.Layout.VScale = max(1, least)
 	}

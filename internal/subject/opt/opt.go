@@ -20,7 +20,7 @@ import (
 )
 
 // Tool is LLVM's optimizer. One pass costs it about as much as interpreting 16 inputs, before and after.
-var Tool = subject.Tool{Name: lit.Opt, Inputs: 8, Open: open, FlagSets: flagSets}
+var Tool = subject.Tool{Name: lit.Opt, Inputs: 6, Open: open, FlagSets: flagSets}
 
 const defaultTimeout = 3 * time.Second
 
@@ -67,6 +67,11 @@ func (o *optimizer) configure(ctx context.Context, flags []string) (err error) {
 	parts := o.split(flags)
 	if o.target, o.unjudgeable, err = o.targetOf(ctx, parts.target); err != nil {
 		return err
+	}
+	if o.options.Thorough && o.target.Layout.VScale == 0 {
+		// No program with scalable vectors is generated for such a target, but opt takes a file that has them.
+		// A vscale of 2 is the least that every target allows.
+		o.target.Layout.VScale = 2
 	}
 	o.pipeline = o.readPipeline(parts.pipeline)
 	o.unjudgeable = cmp.Or(o.pipeline.whyUnjudgeable(), o.unjudgeable)

@@ -198,6 +198,24 @@ func TestEveryReleaseGetsTheLayoutOfTheTriple(t *testing.T) {
 	}
 }
 
+func TestAFileMayHaveScalableVectorsOnAnyTarget(t *testing.T) {
+	t.Parallel()
+	flags := []string{"-mtriple=x86_64", "-passes=instcombine"}
+	s, err := open(t.Context(), subject.Options{Program: llvmtest.Opt(t, 22), Flags: flags, Thorough: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	const addsZero = `define void @f(ptr %p, <vscale x 2 x i32> %v) {
+  %same = add <vscale x 2 x i32> %v, zeroinitializer
+  store <vscale x 2 x i32> %same, ptr %p
+  ret void
+}`
+	if got := summary(check(t, s, addsZero)); got != "changed" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestWhatIsNoBugIsNoFinding(t *testing.T) {
 	t.Parallel()
 	s := mustOpen(t, llvmtest.Opt(t, 22), "-passes=instcombine<verify-fixpoint>", "-disable-verify")

@@ -100,7 +100,8 @@ func (b *build) spell(pass string) string {
 	}
 	params := strings.FieldsFunc(list, func(r rune) bool { return r == ';' })
 	if name == "instcombine" {
-		params = slices.DeleteFunc(params, func(param string) bool { return strings.HasSuffix(param, "verify-fixpoint") })
+		isAboutFixpoint := func(param string) bool { return strings.HasSuffix(param, "verify-fixpoint") }
+		params = slices.DeleteFunc(params, isAboutFixpoint)
 		if b.opt.Release >= fixpointCheckSince {
 			params = append(params, noFixpointCheck)
 		}
