@@ -7,7 +7,7 @@
 ; Shape: cmpxchg i128
 ; Varies: atomic atomicrmw volatile min-max signed load select acquire release acq_rel seq_cst weak branch
 ; Selector: any
-; Needs-IR: (?s)\b(cmpxchg|atomicrmw|atomic|icmp)\b.*\b(cmpxchg|atomicrmw|atomic|icmp)\b
+; Needs-IR: (?s)\b(cmpxchg|atomicrmw|atomic|icmp|select)\b.*\b(cmpxchg|atomicrmw|atomic|icmp|select)\b
 ; C: long f(__int128 *p, long a, long b, long c, long d) { long x = a < b ? c : d; __sync_val_compare_and_swap(p, 0, x); return a < b ? a : c; }
 ; C-flags: --target=aarch64-linux-gnu -mno-outline-atomics
 

@@ -6,7 +6,8 @@
 ; Good: 24.0.0
 ; Message: Do not know how to scalarize
 ; Shape: masked.load
-; Feature: sve-vector-bits-min
+; Feature: +sve
+; Needs-IR: <1 x 
 
 ; INPUT @f: %p=m0+4 %q=m1+0 m0=00000000 m1=00*8
 define void @f(ptr %p, ptr %q) nounwind {

@@ -7,7 +7,8 @@
 ; Good: 24.0.0
 ; Message: Do not know how to scalarize
 ; Shape: masked.store odd-lanes
-; Feature: sve-vector-bits-min
+; Feature: +sve
+; Needs-IR: <1 x 
 
 ; INPUT @f: %p=m0+0 m0=00000000
 define void @f(ptr %p) nounwind {

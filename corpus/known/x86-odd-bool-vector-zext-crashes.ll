@@ -3,9 +3,9 @@
 ; What: zext of (bitcast i19 to <19 x i1>) crashes about every second run
 ; Same-cause: x86-odd-bool-vector-zext-wrong-lanes
 ; Kind: crash
-; Bad: 22.1.8 23.1.4
+; Bad: 22.1.8 23.1.4 24.0.0
 ; Good: none
-; Note: on 24.0.0 it compiles, and shows x86-odd-bool-vector-zext-shifts-wrong-way
+; Note: when 24.0.0 does not crash, it takes the last three lanes from a shift the wrong way, which is labelled as x86-odd-bool-vector-zext-wrong-lanes
 ; Message: segmentation fault
 ; Shape: bitcast bool odd-lanes
 ; Varies: any
