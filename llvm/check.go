@@ -88,7 +88,12 @@ func (b *batch) remove() {
 }
 
 func (b *batch) newJob(c ir.Case) *job {
+	c.Func = c.Func.ForBackend()
 	j := &job{original: c.Func, inputs: c.Inputs, traits: traitsOf(c.Func)}
+	if reason, detail := c.Func.OptimizerOnly(); reason != "" {
+		j.skip(reason, detail)
+		return j
+	}
 	if reason, detail := b.cannotExpress(c.Func, j.traits); reason != "" {
 		j.skip(reason, detail)
 		return j

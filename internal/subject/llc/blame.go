@@ -153,7 +153,7 @@ func (e *experiment) optionalPasses(ctx context.Context) []string {
 	flags := append(e.compiler.Flags(), "-opt-bisect-limit=-1", "-o", os.DevNull)
 	result, err := proc.Run(ctx, proc.Command{
 		Args:     append([]string{options.LLC}, flags...),
-		Stdin:    ir.Print(e.compiler.Target().Release, e.Case.Func),
+		Stdin:    ir.Print(e.compiler.Target().Release, e.Case.Func.ForBackend()),
 		Patience: cmp.Or(options.Timeout, usualPatience),
 	})
 	if err != nil || !result.OK() {
