@@ -123,11 +123,8 @@ func TestPanicReachesTheCallerAndSpoilsNothing(t *testing.T) {
 				t.Errorf("recovered %v", got)
 			}
 		}()
-		for _, err := range triager.Batch(t.Context(), subject.InProcess(pass), found) {
-			if err != nil {
-				t.Error(err)
-			}
-			t.Error("a result came of a triage that panicked")
+		for r, err := range triager.Batch(t.Context(), subject.InProcess(pass), found) {
+			t.Errorf("a triage that panicked gave %+v and %v", r, err)
 		}
 	}()
 	if r, err := triager.Triage(t.Context(), subject.InProcess(pass), found[0].Case, found[0].Failure); err != nil || r.Repeat {

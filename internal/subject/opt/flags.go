@@ -130,7 +130,7 @@ func flagSets(_ context.Context, request subject.Request) ([][]string, error) {
 var memoryPasses = []string{
 	"dse", "memcpyopt", "sroa", "gvn", "newgvn", "early-cse<memssa>", "instcombine", "aggressive-instcombine", "licm",
 	"simplifycfg", "mldst-motion", "vector-combine", "slp-vectorizer", "load-store-vectorizer", "loop-idiom",
-	"loop-vectorize", "mergeicmps", "gvn-hoist", "gvn-sink", "loop-load-elim",
+	"loop-vectorize", "mergeicmps", "gvn-hoist", "gvn-sink",
 }
 
 // pipelines returns the first of the choices that is not empty, or else the memory passes and the default pipelines.
