@@ -72,8 +72,6 @@ type jsonSummary struct {
 	Partial    int            `json:"partly_checked,omitempty"`
 	Unchecked  map[string]int `json:"unchecked,omitempty"`
 	Gaps       []corpus.Gap   `json:"gaps,omitempty"`
-	Probed     map[string]int `json:"probed,omitempty"`
-	Changed    map[string]int `json:"changed,omitempty"`
 }
 
 type jsonFinding struct {
@@ -95,7 +93,7 @@ func summaryJSON(s campaign.Summary) jsonSummary {
 	j := jsonSummary{
 		Programs: s.Programs, Checked: s.Checked, Skipped: map[string]int{}, Findings: []jsonFinding{}, Errors: s.Errors,
 		Complete: len(s.Incomplete) == 0, Incomplete: s.Incomplete,
-		Partial: s.Partial, Unchecked: s.Unchecked, Gaps: s.Gaps, Probed: s.Probed, Changed: s.Changed,
+		Partial: s.Partial, Unchecked: s.Unchecked, Gaps: s.Gaps,
 	}
 	maps.Copy(j.Skipped, s.Skipped)
 	for _, f := range s.Findings {
