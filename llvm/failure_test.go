@@ -221,12 +221,8 @@ func TestMissingToolsNameTheirPackage(t *testing.T) {
 }
 
 func TestNoticesComeOnce(t *testing.T) {
-	emulator, dir := llvmtest.Tool(t, "qemu-aarch64"), t.TempDir()
-	script := "#!/bin/sh\ncase \"$*\" in *-plugin*) echo \"qemu: unknown option 'plugin'\" >&2; exit 1;; esac\nexec '" + emulator + "' \"$@\"\n"
-	if err := os.WriteFile(filepath.Join(dir, "qemu-aarch64"), []byte(script), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+	const refusePlugins = `case "$*" in *-plugin*) echo "qemu: unknown option 'plugin'" >&2; exit 1;; esac`
+	llvmtest.StandInEmulator(t, "qemu-aarch64", refusePlugins)
 	var notices []string
 	c := open(t, Options{Notify: func(s string) { notices = append(notices, s) }}, "-mtriple=arm64-apple-ios -mattr=+nonsense")
 	expect(t, check(t, c, []ir.Case{trivialCase()}), "pass")

@@ -29,7 +29,7 @@ type toolFlags struct {
 
 // subjectFlags choose what is tested.
 type subjectFlags struct {
-	LLC    string   `name:"llc" placeholder:"PATH" group:"LLVM" help:"The llc to test; by default the newest on PATH. Without any LLVM option the built-in backend is tested."`
+	LLC    string   `name:"llc" placeholder:"PATH" group:"LLVM" help:"The llc to test; by default the newest release on PATH. Without any LLVM option the built-in backend is tested."`
 	Opt    string   `placeholder:"PATH" group:"LLVM" help:"The opt to test, in place of an llc."`
 	Target []string `placeholder:"NAME" group:"LLVM" help:"Named configurations (see memfuzz doctor), or all."`
 	toolFlags
