@@ -23,7 +23,8 @@ type Layout struct {
 type alignments struct {
 	ints, floats, vectors [8]uint8
 	ptr                   uint8
-	paddedLanes           bool
+	paddedLanes           bool // in the alignment of a vector
+	paddedLaneSteps       bool // in a getelementptr
 }
 
 var defaultAlignments = alignments{ptr: 8, ints: [8]uint8{1, 2, 4, 4}}
@@ -131,6 +132,14 @@ func (l Layout) Stride(t Type) int {
 	return l.scaled(t, roundUp(l.leastSize(t), l.Align(t)))
 }
 
+// LaneStride returns how far a getelementptr steps for each lane of a vector. Lanes are packed, unlike array elements.
+func (l Layout) LaneStride(vector Type) int {
+	if l.abi != nil && l.abi.paddedLaneSteps {
+		return l.Stride(vector.Lane())
+	}
+	return l.StoreSize(vector.Lane())
+}
+
 // Offset returns where an aggregate's i'th member starts; for i == t.Len(), where the last one ends.
 func (l Layout) Offset(t Type, i int) int {
 	if t.kind == ArrayKind {
@@ -200,9 +209,11 @@ func (l Layout) Align(t Type) int {
 
 // ForRelease returns l as an LLVM release reads it. Release 13 aligns
 // a vector as if each lane took its stride: <4 x i1> to 4 bytes.
+// Up to release 17, a getelementptr steps through a vector as through an array.
 func (l Layout) ForRelease(release int) Layout {
 	l.abi = new(*cmp.Or(l.abi, &defaultAlignments))
 	l.abi.paddedLanes = release == 13
+	l.abi.paddedLaneSteps = release != 0 && release <= 17
 	return l
 }
 

@@ -231,8 +231,7 @@ func (l *lowering) gepIndices(v *ir.Value) iter.Seq[scaledIndex] {
 				field := int(index.Int64())
 				term, t = scaledIndex{one, int64(l.layout.Offset(t, field))}, t.Member(field)
 			case t.IsVector():
-				t = t.Lane()
-				term = scaledIndex{index, int64(l.layout.Stride(t))}
+				term, t = scaledIndex{index, int64(l.layout.LaneStride(t))}, t.Lane()
 			default:
 				t = t.Member(0)
 				term = scaledIndex{index, int64(l.layout.Stride(t))}

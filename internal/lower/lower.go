@@ -63,8 +63,10 @@ func FirstPart(t ir.Type, indices []*ir.Value) int {
 func Indices(layout ir.Layout, gep *ir.Value, add func(index *ir.Value, stride int64)) (offset int64) {
 	elem := gep.Elem
 	for i, index := range gep.Args[1:] {
+		var stride int
 		switch {
 		case i == 0:
+			stride = layout.Stride(elem)
 		case elem.Kind() == ir.StructKind:
 			if index.Type.IsVector() {
 				index = index.Member(0)
@@ -73,14 +75,16 @@ func Indices(layout ir.Layout, gep *ir.Value, add func(index *ir.Value, stride i
 			offset, elem = offset+int64(layout.Offset(elem, field)), elem.Member(field)
 			continue
 		case elem.IsVector():
+			stride = layout.LaneStride(elem)
 			elem = elem.Lane()
 		default:
 			elem = elem.Member(0)
+			stride = layout.Stride(elem)
 		}
-		if stride := int64(layout.Stride(elem)); index.Op == ir.OpConst {
-			offset += index.Int64() * stride
+		if index.Op == ir.OpConst {
+			offset += index.Int64() * int64(stride)
 		} else {
-			add(index, stride)
+			add(index, int64(stride))
 		}
 	}
 	return offset
