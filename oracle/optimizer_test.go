@@ -129,12 +129,26 @@ func TestOptimizerAndAtomics(t *testing.T) {
 
 func TestOptimizerAndUndef(t *testing.T) {
 	const high = "%u = shl i64 undef, 32; %l = and i64 %x, 255;"
+	ranged := func(bounds, undefBits string) string {
+		return "define «¦range(i64 " + bounds + ")» i64 @f(ptr %p, i64 %x) {;" +
+			"%r = and i64 undef, " + undefBits + "; ret i64 %r }"
+	}
+	classed := func(classes string) string {
+		return "define «¦nofpclass(" + classes + ")» float @f(ptr %p, i64 %x) {;" +
+			"%b = and i32 undef, -2147483393; %r = bitcast i32 %b to float; ret float %r }"
+	}
 	checkOptimized(t, []optimizerTest{
 		{"undef to poison", oracle.UndefToPoison, "store i8 «undef¦poison», ptr %p"},
 		{"it hides no other", oracle.InventedWrite, "store i8 «undef¦poison», ptr %p«¦; store i8 129, ptr %p1»"},
 		{"true flag on undef", "", high + "%o = or «¦disjoint» i64 %u, %l; %r = and i64 %o, 255"},
 		{"false flag on undef", oracle.WrongResult,
 			high + "%o = add «¦nuw» i64 %u, -4294967296; %r = and i64 %o, 255"},
+		{"true range on undef", "", ranged("0, 256", "255")},
+		{"false range on undef", oracle.FalsePromise, ranged("0, 255", "255")},
+		{"true wrapped range on undef", "", ranged("-9223372036854775808, 2", "-9223372036854775807")},
+		{"range with a gap that undef reaches", oracle.FalsePromise, ranged("3, 2", "255")},
+		{"true nofpclass on undef", "", classed("nan inf norm")},
+		{"false nofpclass on undef", oracle.FalsePromise, classed("nsub")},
 		{"false flag", oracle.WrongResult, "%r = mul «¦nsw» i64 %x, %x"},
 		{"freeze dropped", oracle.WrongResult, "%r = «freeze i64 undef¦bitcast i64 undef to i64»"},
 		{"poison spreads", oracle.PoisonSpread, "store i8 poison, ptr %p;" +
@@ -142,6 +156,23 @@ func TestOptimizerAndUndef(t *testing.T) {
 		{"false nnan", oracle.FalsePromise, "%v = fsub «¦nnan» float 0x7FF0000000000000, 0x7FF0000000000000;" +
 			"%c = fcmp uno float %v, %v; %r = zext i1 %c to i64"},
 	})
+}
+
+func TestAddressOfAPackedLane(t *testing.T) {
+	lane := func(address string) string {
+		return "«%v = load <2 x i24>, ptr %p; %l = extractelement <2 x i24> %v, i32 1¦" +
+			"%a = getelementptr " + address + "; %l = load i24, ptr %a, align 1»; %r = zext i24 %l to i64"
+	}
+	checkOptimized(t, []optimizerTest{
+		{"in the vector", "", lane("<2 x i24>, ptr %p, i64 0, i64 1")},
+		{"as in an array", oracle.WrongResult, lane("[2 x i24], ptr %p, i64 0, i64 1")},
+	})
+	for release, want := range map[int]int{0: 3, 17: 4, 18: 3} {
+		layout := machineNamed(t, "x86_64").Layout.ForRelease(release)
+		if got := layout.LaneStride(ir.Vector(2, ir.Int(24))); got != want {
+			t.Errorf("release %d steps %d bytes, want %d", release, got, want)
+		}
+	}
 }
 
 func TestWideIntegers(t *testing.T) {

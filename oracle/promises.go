@@ -184,8 +184,6 @@ func (m *machine) isAligned(pointer Word, align int) bool {
 
 // brokenBy names a promise that a word does not keep, or returns "".
 func (m *machine) brokenBy(w Word, r reg, attrs *ir.Attrs) string {
-	bits := int(r.bits)
-	holds := func(in ir.Range) bool { return w.Bits.Sub(in.Lo).Trunc(bits).Less(in.Hi.Sub(in.Lo).Trunc(bits)) }
 	switch {
 	case r.typ.IsPtr() && !m.isAligned(w, attrs.Align):
 		return "align"
@@ -193,10 +191,26 @@ func (m *machine) brokenBy(w Word, r reg, attrs *ir.Attrs) string {
 		return "nonnull"
 	case r.typ.IsFloat() && formatOf(r).mayBeIn(w, attrs.NoFPClass):
 		return "nofpclass"
-	case r.typ.IsInt() && len(attrs.Ranges) > 0 && (!w.isKnown() || !slices.ContainsFunc(attrs.Ranges, holds)):
+	case r.typ.IsInt() && len(attrs.Ranges) > 0 && !isAlwaysIn(w, attrs.Ranges, int(r.bits)):
 		return "range"
 	}
 	return ""
+}
+
+// isAlwaysIn reports whether an integer is in one of the ranges, whatever its undef bits are.
+func isAlwaysIn(w Word, ranges []ir.Range, bits int) bool {
+	holdsAll := func(in ir.Range) bool {
+		first, last := w.least().Sub(in.Lo).Trunc(bits), w.most().Sub(in.Lo).Trunc(bits)
+		return !last.Less(first) && last.Less(in.Hi.Sub(in.Lo).Trunc(bits))
+	}
+	if slices.ContainsFunc(ranges, holdsAll) {
+		return true
+	}
+	if w.isKnown() {
+		return false
+	}
+	lower, upper := w.halves()
+	return isAlwaysIn(lower, ranges, bits) && isAlwaysIn(upper, ranges, bits)
 }
 
 func (a *Access) isInvariant() bool { return a.Instr != nil && a.Instr.Has(ir.Invariant) }

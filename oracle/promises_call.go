@@ -137,7 +137,15 @@ func (f format) classOf(bits uint64) ir.FPClass {
 
 // mayBeIn reports whether a float may be in one of the classes.
 func (f format) mayBeIn(w Word, classes ir.FPClass) bool {
-	return classes != 0 && (!w.isKnown() || f.classOf(w.Bits.Lo)&classes != 0)
+	if classes == 0 {
+		return false
+	}
+	// For each sign, the bit patterns of a class lie side by side.
+	if class := f.classOf(w.least().Lo); class == f.classOf(w.most().Lo) {
+		return class&classes != 0
+	}
+	lower, upper := w.halves()
+	return f.mayBeIn(lower, classes) || f.mayBeIn(upper, classes)
 }
 
 // keepFastMath makes poison of the lanes in which an operand or the result breaks nnan or ninf.

@@ -29,6 +29,13 @@ func (w Word) hasPoison() bool { return !w.poison().IsZero() }
 func (w Word) least() ir.Uint128 { return w.Bits.AndNot(w.Unknown) }
 func (w Word) most() ir.Uint128  { return w.Bits.Or(w.Unknown) }
 
+// halves parts the values that w may have at its highest unknown bit.
+func (w Word) halves() (lower, upper Word) {
+	top := ir.Uint128{Lo: 1}.Shl(w.Unknown.Len() - 1)
+	rest := w.Unknown.AndNot(top)
+	return Word{w.least(), rest}, Word{w.least().Or(top), rest}
+}
+
 func (w Word) trunc(bits int) Word { return Word{w.Bits.Trunc(bits), w.Unknown.Trunc(bits)} }
 
 func (w Word) signExtend(bits int) Word {
