@@ -35,11 +35,9 @@ func TestKnownCasesAreDefinedAndPassTheBuiltInBackend(t *testing.T) {
 			continue // it may have what only an optimizer takes
 		}
 		t.Run(bug.Name, func(t *testing.T) {
-			machine, err := target.FromFlags(bug.Flags)
-			if err != nil {
-				t.Fatal(err)
-			}
+			machine := target.Resolve(bug.Flags, nil)
 			for _, c := range bug.Cases {
+				var err error
 				if _, err := oracle.NewReference(c, machine); err != nil && len(c.Inputs) > 0 {
 					t.Errorf("no recorded input is defined: %v", err)
 				}
