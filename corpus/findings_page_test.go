@@ -27,6 +27,7 @@ var lists = map[string]func([]foundBug) string{
 	"wrong-code":     only(wrongCode, bugTable),
 	"wrong-accesses": only(wrongAccesses, bugTable),
 	"crashes":        only(crashes, bugTable),
+	"unreported":     func(bugs []foundBug) string { return bugTable(unreported(bugs)) },
 	"reported":       only(reported, bugTable),
 	"gone":           only(gone, bugTable),
 	"collected":      only(collected, bugTable),
@@ -152,12 +153,15 @@ func TestReadmeCountsAsTheFindingsPageDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	bugs := foundBugs(t)["llc"]
+	found := foundBugs(t)
+	bugs, ofOpt := found["llc"], found["opt"]
 	for _, claim := range []string{
 		fmt.Sprintf("%d distinct bugs in llc", len(unreported(bugs))),
 		fmt.Sprintf("plain C reaches %d", len(inGroups(bugs, inPlainC))),
 		fmt.Sprintf("%d more are reported", len(inGroups(bugs, reported))),
 		fmt.Sprintf("%d are gone from main", len(inGroups(bugs, gone))),
+		fmt.Sprintf("%d such bugs in opt", len(unreported(ofOpt))),
+		fmt.Sprintf("%d that only its releases have", len(inGroups(ofOpt, gone))),
 	} {
 		if !strings.Contains(string(readme), claim) {
 			t.Errorf("README.md should say %q", claim)

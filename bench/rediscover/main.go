@@ -28,6 +28,7 @@ import (
 	"time"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/lit"
 )
 
 type options struct {
@@ -65,7 +66,7 @@ func run(ctx context.Context, opts options, out io.Writer) error {
 		return err
 	}
 	sought := slices.DeleteFunc(slices.Clone(known), func(bug *corpus.KnownBug) bool {
-		return !bug.Collected || !opts.bugs.MatchString(bug.Name)
+		return !bug.Collected || bug.Tool != lit.LLC || !opts.bugs.MatchString(bug.Name)
 	})
 	if len(sought) == 0 {
 		return fmt.Errorf("no known bug matches %q", opts.bugs)

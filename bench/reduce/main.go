@@ -1,4 +1,4 @@
-// Reduce measures the reducer. It buries each collected wrong-code bug in 60 unrelated instructions,
+// Reduce measures the reducer. It buries each collected wrong-code bug of llc in 60 unrelated instructions,
 // and prints the time and the resulting size for memfuzz and for llvm-reduce.
 //
 //	go run ./bench/reduce [-run REGEXP] [-llvm-reduce ""] [-llvm-reduce-limit 30s]
@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/lit"
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/internal/replay"
 	"github.com/memfuzz/memfuzz/internal/triage"
@@ -76,7 +77,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	known = slices.DeleteFunc(slices.Clone(known), func(b *corpus.KnownBug) bool {
-		return !b.Collected || b.Kind != oracle.WrongCode || !chosen.MatchString(b.Name)
+		return !b.Collected || b.Tool != lit.LLC || b.Kind != oracle.WrongCode || !chosen.MatchString(b.Name)
 	})
 	if len(known) == 0 {
 		return fmt.Errorf("no known wrong-code bug matches %q", *pattern)
