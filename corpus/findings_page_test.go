@@ -161,6 +161,7 @@ func TestReadmeCountsAsTheFindingsPageDoes(t *testing.T) {
 		fmt.Sprintf("%d more are reported", len(inGroups(bugs, reported))),
 		fmt.Sprintf("%d are gone from main", len(inGroups(bugs, gone))),
 		fmt.Sprintf("%d such bugs in opt", len(unreported(ofOpt))),
+		fmt.Sprintf("%d that is reported", len(inGroups(ofOpt, reported))),
 		fmt.Sprintf("%d that only its releases have", len(inGroups(ofOpt, gone))),
 	} {
 		if !strings.Contains(string(readme), claim) {
