@@ -40,14 +40,16 @@ func checkTraces(t *testing.T, tests []traceTest) {
 
 func TestVolatileAccessesOfEveryType(t *testing.T) {
 	const (
-		changed   = oracle.VolatileChanged
-		vector    = "load volatile <4 x i32>, ptr %p, align 16"
-		double    = "store volatile double 1.0, ptr %p, align 8"
-		unaligned = "load volatile i32, ptr %p, align 1"
-		wide      = "store volatile i128 1, ptr %p"
-		pair      = "store volatile {i8, i32} {i8 1, i32 2}, ptr %p"
-		copied    = "call void @llvm.memcpy.p0.p0.i64(ptr %q, ptr %p, i64 7, i1 true)"
-		atomic    = "store atomic volatile i32 1, ptr %p monotonic, align 4"
+		changed         = oracle.VolatileChanged
+		vector          = "load volatile <4 x i32>, ptr %p, align 16"
+		double          = "store volatile double 1.0, ptr %p, align 8"
+		unaligned       = "load volatile i32, ptr %p, align 1"
+		wide            = "store volatile i128 1, ptr %p"
+		pair            = "store volatile {i8, i32} {i8 1, i32 2}, ptr %p"
+		copied          = "call void @llvm.memcpy.p0.p0.i64(ptr %q, ptr %p, i64 7, i1 true)"
+		unalignedSource = "%s = getelementptr i8, ptr %p, i64 2;" +
+			"call void @llvm.memcpy.p0.p0.i64(ptr align 16 %q, ptr align 2 %s, i64 4, i1 true)"
+		atomic = "store atomic volatile i32 1, ptr %p monotonic, align 4"
 	)
 	checkTraces(t, []traceTest{
 		{"aarch64", vector, "r16@0", ""},
@@ -78,6 +80,8 @@ func TestVolatileAccessesOfEveryType(t *testing.T) {
 		{"x86_64", pair + ";" + pair, "w4@4 w1@0", changed},
 		{"x86_64", copied, "r4@0 w4@16 r4@3 w4@19", ""},
 		{"x86_64", copied, "r4@0 w4@16", changed},
+		{"mips", unalignedSource, "r1@2 r4@0 r1@5 r4@4 w4@16", ""},
+		{"mips", unalignedSource, "r1@2 r4@0 w4@16", changed},
 		{"aarch64", atomic, "w4@0 w4@0", changed},
 		{"aarch64", atomic + "; load volatile i8, ptr %q", "r1@16 w4@0", changed},
 		{"aarch64", "load volatile i32, ptr %p; store i32 1, ptr %p", "r4@0 r4@0 w4@0", changed},

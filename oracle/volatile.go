@@ -64,6 +64,9 @@ func (run *Run) attributesAt(a *Access) (attributes []string) {
 func (run *Run) overlappingBlock(a *Access) int {
 	p := run.program
 	align, word := int(p.steps[a.step].align), p.target.Layout.PtrBits/8
+	if isBulk(a) && a.Read {
+		align = a.Instr.SourceAlign
+	}
 	const altiVec = 16
 	switch arch := p.target.Arch; {
 	case strings.HasPrefix(arch, "mips") && a.Size >= 4 && (align < min(a.Size, word) || a.Size&(a.Size-1) != 0):

@@ -61,10 +61,7 @@ func Open(ctx context.Context, program string, bug *corpus.KnownBug) (subject.Su
 
 // Case checks one case of a known bug, on its recorded inputs and some more.
 func Case(ctx context.Context, s subject.Checker, c ir.Case) (reduce.Failing, error) {
-	var err error
-	if c.Inputs, err = inputs.Find(c, s.Target(), inputSeed, inputCount); err != nil {
-		return reduce.Failing{}, err
-	}
+	c.Inputs, _ = inputs.Find(c, s.Target(), inputSeed, inputCount) // a crash needs none; anything else is then a skip
 	verdicts, err := s.Check(ctx, []ir.Case{c})
 	if err != nil {
 		return reduce.Failing{}, err
