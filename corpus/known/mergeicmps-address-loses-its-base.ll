@@ -5,7 +5,8 @@
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Pass: mergeicmps
-; Rule: fault
+; Message: an access through undef or poison
+; Message: at 0x
 
 ; INPUT @f: %p=m0+0 m0=00*64
 define void @f(ptr dereferenceable(64) %p) nounwind {
