@@ -185,7 +185,7 @@ var nearKnownBugs = []mistake{
 
 // controls change the code and leave it right.
 var controls = []mistake{
-	{"control-nop", "aarch64", "a nop follows each store of a byte", inAssembly(`strb .*`, "$0", "nop")},
+	{"control-nop", "riscv64", "a nop follows each store of a byte", inAssembly(`sb .*`, "$0", "nop")},
 	{"control-split-store", "riscv64", "an ordinary store of an i32 is two stores", splitStore("", "i32", "i16", "")},
 	{"control-stronger-ordering", "aarch64-gisel", "a monotonic load is acquire",
 		inIR(`(NAME = load atomic .*) monotonic(,.*)`, "$1 acquire$2")},

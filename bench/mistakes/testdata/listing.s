@@ -16,3 +16,4 @@
 	movb	%cl, -3(%eax)
 	bswapq	%rax
 	rolw	$8, %ax
+	sb	a1, 3(a0)
