@@ -108,6 +108,9 @@ func (b *builder) addStep(idioms []idiom, forIdiom, forDisturbance dice) {
 	b.dice = forIdiom
 	b.chooseIdiom(idioms).emit(b)
 	b.dice = forDisturbance
+	if b.has(lateUses) && b.oneIn(2) {
+		b.overwriteBeforeUse()
+	}
 	b.disturb()
 	b.endStep()
 }

@@ -83,6 +83,7 @@ var (
 	compareChains = feature(66, "compare-chains")
 	arrayLoops    = feature(67, "array-loops")
 	aliasMetadata = feature(68, "alias-metadata")
+	lateUses      = feature(69, "late-uses")
 )
 
 // occasional features are switched on half as often as the others: they cost llc much time,

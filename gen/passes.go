@@ -17,7 +17,7 @@ var (
 	loopIdioms      = []idiom{{arrayLoops, 4, (*builder).arrayLoop}}
 	invariantIdioms = []idiom{{arrayLoops, 3, (*builder).invariantLoop}}
 
-	optimizerFeatures = union(splitSlots, copyChains, branchStores, compareChains, arrayLoops, aliasMetadata)
+	optimizerFeatures = union(splitSlots, copyChains, branchStores, compareChains, arrayLoops, aliasMetadata, lateUses)
 )
 
 // chainsOf returns the idioms of store/load chains that need one of the features.
@@ -35,7 +35,7 @@ var passIdioms = []struct {
 	{"memcpyopt", slices.Concat(copyIdioms, chainsOf(aggregates))},
 	{"dse", slices.Concat(copyIdioms, triangleIdioms, chainsOf(deadStores))},
 	{"gvn newgvn early-cse", slices.Concat(diamondIdioms, invariantIdioms, copyIdioms, chainsOf(forwarding))},
-	{"instcombine", slices.Concat(diamondIdioms, copyIdioms, slotIdioms, chainsOf(selects, laneUpdates, aggregates))},
+	{"instcombine", slices.Concat(diamondIdioms, copyIdioms, slotIdioms, maskedIdioms, chainsOf(selects, laneUpdates, aggregates))},
 	{"aggressive-instcombine", chainsOf(combinedLoads, splitValues)},
 	{"simplifycfg jump-threading sink", slices.Concat(triangleIdioms, diamondIdioms)},
 	{"mldst-motion gvn-hoist gvn-sink", diamondIdioms},
@@ -85,4 +85,15 @@ func forPasses(pipeline string, on FeatureSet, d *dice) FeatureSet {
 		on = union(on, promises) // without noalias and dereferenceable, an optimizer can prove little
 	}
 	return on
+}
+
+// overwriteBeforeUse writes to the bytes of one of the idiom's reads, before anything has used its value.
+// A fold that builds a new read where the user stands then reads the wrong bytes.
+func (b *builder) overwriteBeforeUse() {
+	for _, i := range b.order(len(b.current())) {
+		if a := b.current()[i]; a.reads() && !a.at.private {
+			b.insert(b.position(a.instr)+1, func() { b.clobber(a.at, a.size) })
+			return
+		}
+	}
 }

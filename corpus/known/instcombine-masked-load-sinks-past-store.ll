@@ -7,6 +7,7 @@
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 23.1.4 24.0.0
 ; Pass: instcombine
 ; Shape: masked.load select
+; Varies: insertelement bitcast memset
 
 define <4 x i16> @f(ptr %p, <4 x i1> %m) {
   %v = call <4 x i16> @llvm.masked.load.v4i16.p0(ptr align 1 %p, <4 x i1> %m, <4 x i16> poison)
