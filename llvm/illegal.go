@@ -58,7 +58,7 @@ func (e *execution) instructionAt(ctx context.Context, j *job, pc uint64) (disas
 	if objdump == nil {
 		return disasm.Instruction{}, errNoDisassembler
 	}
-	found, err := disasm.Objdump(objdump.Path).Range(ctx, e.program.path, e.subtargetAt(j, pc), pc, pc+longest)
+	found, err := objdump.Range(ctx, e.program.path, e.subtargetAt(j, pc), pc, pc+longest)
 	if err != nil {
 		return disasm.Instruction{}, err
 	}

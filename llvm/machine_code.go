@@ -111,7 +111,7 @@ func (e *execution) disassemble(
 		code.err = errNoDisassembler
 		return
 	}
-	listed, err := list(disasm.Objdump(objdump.Path))
+	listed, err := list(*objdump)
 	if err != nil {
 		e.tools.NotifyAbout("disassembly", fmt.Sprint("atomicity and ordering are not checked: ", err))
 		code.err = errors.New("llvm-objdump fails")

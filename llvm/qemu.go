@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 
 	"github.com/memfuzz/memfuzz/internal/proc"
@@ -93,24 +92,5 @@ func (t *toolchain) buildPlugin(ctx context.Context, version int) (path string, 
 	if err != nil {
 		return "", err
 	}
-	source, flags := tracer.Source(version), append(host.Flags, "-relocation-model=pic", "-filetype=obj")
-	plugin, err := toolrun.Cached(t.helper, source, flags, func() ([]byte, error) {
-		content, err := t.Translate(ctx, t.helper, source, flags)
-		if err != nil {
-			return nil, err
-		}
-		object, err := t.saveObject(t.helper, content)
-		if err != nil {
-			return nil, err
-		}
-		shared, err := t.link(ctx, []string{"-shared", object.path})
-		if err != nil {
-			return nil, err
-		}
-		return os.ReadFile(shared)
-	})
-	if err != nil {
-		return "", err
-	}
-	return t.Write(".so", plugin)
+	return t.SharedLibrary(ctx, t.helper, host.Flags, tracer.Source(version))
 }

@@ -3,6 +3,7 @@ package llvm
 import (
 	"context"
 	"maps"
+	"math"
 	"math/bits"
 	"slices"
 	"sync"
@@ -84,7 +85,8 @@ func (b *batch) compileByRisk(ctx context.Context, jobs []*job) error {
 		// A crash under a watcher costs a further run, so what has often crashed goes unwatched.
 		j.wasWatched = b.risks.crashed.Load()
 	}
-	for _, module := range append(inModules(risky), inModules(rest)...) {
+	riskySize, size := b.risks.moduleSizes(b.watcher != nil)
+	for _, module := range append(inModules(risky, riskySize), inModules(rest, size)...) {
 		if err := b.keepModule(module); err != nil {
 			return err
 		}
@@ -92,26 +94,51 @@ func (b *batch) compileByRisk(ctx context.Context, jobs []*job) error {
 			return err
 		}
 	}
-	b.risks.note(jobs)
+	b.risks.note(risky, rest)
 	return nil
 }
 
-// inModules divides jobs evenly. In a larger module, the rare crash would waste more than a process costs.
-func inModules(jobs []*job) [][]*job {
-	const most = 900
+// inModules divides jobs evenly.
+func inModules(jobs []*job, most int) [][]*job {
 	modules := len(jobs)/most + 1
 	return slices.Collect(slices.Chunk(jobs, len(jobs)/modules+1))
 }
 
 // risks counts, for each form, the functions that had it and those of them on which llc failed.
 type risks struct {
-	mu      sync.Mutex
-	counts  map[form]riskCount
-	stalled atomic.Bool // llc has run out of time
-	crashed atomic.Bool
+	mu          sync.Mutex
+	counts      map[form]riskCount
+	risky, rest riskCount   // by how split had taken the functions
+	stalled     atomic.Bool // llc has run out of time
+	crashed     atomic.Bool
 }
 
 type riskCount struct{ seen, failed int }
+
+func (c riskCount) with(j *job) riskCount {
+	if c.seen++; j.verdict.Failure != nil {
+		c.failed++
+	}
+	return c
+}
+
+// moduleSize balances the cost of more processes against the half of a module that each crash wastes.
+// Starting llc costs as much as compiling start functions.
+func (c riskCount) moduleSize(start float64) int {
+	const assumed, largest = 500, 900 // one crash in so many functions is assumed at first
+	crashEvery := float64(c.seen+assumed) / float64(c.failed+1)
+	return min(int(math.Sqrt(2*start*crashEvery)), largest)
+}
+
+func (r *risks) moduleSizes(isWatched bool) (risky, rest int) {
+	const start, watchedStart = 10, 30
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if isWatched {
+		return r.risky.moduleSize(start), r.rest.moduleSize(watchedStart)
+	}
+	return r.risky.moduleSize(start), r.rest.moduleSize(start)
+}
 
 // split returns the jobs that are likely to stop llc, and the others.
 func (r *risks) split(jobs []*job) (risky, rest []*job) {
@@ -143,18 +170,20 @@ func (r *risks) split(jobs []*job) (risky, rest []*job) {
 }
 
 // note learns from jobs that have just been compiled.
-func (r *risks) note(jobs []*job) {
+func (r *risks) note(risky, rest []*job) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, j := range jobs {
+	for i, j := range slices.Concat(risky, rest) {
 		for _, f := range j.forms {
-			count := r.counts[f]
-			count.seen++
-			if j.verdict.Failure != nil {
-				count.failed++
-				r.crashed.Store(true)
-			}
-			r.counts[f] = count
+			r.counts[f] = r.counts[f].with(j)
+		}
+		if i < len(risky) {
+			r.risky = r.risky.with(j)
+		} else {
+			r.rest = r.rest.with(j)
+		}
+		if j.verdict.Failure != nil {
+			r.crashed.Store(true)
 		}
 	}
 }

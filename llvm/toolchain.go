@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/memfuzz/memfuzz/internal/disasm"
 	"github.com/memfuzz/memfuzz/internal/proc"
 	"github.com/memfuzz/memfuzz/internal/toolrun"
 )
@@ -23,7 +24,7 @@ type toolchain struct {
 	noLinker            error // why linker is nil, which matters only where code is run
 
 	objdumpOnce sync.Once
-	objdump     *toolrun.Binary // nil if there is none
+	objdump     *disasm.Objdump // nil if there is none
 
 	platformsMu sync.Mutex
 	platforms   map[string]*platform // by ABI flags
@@ -49,7 +50,7 @@ func openToolchain(ctx context.Context, options Options) (*toolchain, error) {
 func (t *toolchain) link(ctx context.Context, arguments []string) (string, error) {
 	path := t.NewPath(".elf")
 	command := proc.Command{Args: slices.Concat([]string{t.linker.Path, "-o", path}, arguments), Patience: toolrun.SetupPatience}
-	result, err := proc.Run(ctx, command)
+	result, err := t.Execute(ctx, command)
 	if err != nil {
 		return "", err
 	}
@@ -58,15 +59,17 @@ func (t *toolchain) link(ctx context.Context, arguments []string) (string, error
 
 // disassembler returns the llvm-objdump beside llc, or else the newest on PATH, or nil.
 // It is looked for on first use.
-func (t *toolchain) disassembler(ctx context.Context) *toolrun.Binary {
+func (t *toolchain) disassembler(ctx context.Context) *disasm.Objdump {
 	const name = "llvm-objdump"
 	t.objdumpOnce.Do(func() {
 		ctx := context.WithoutCancel(ctx) // the answer serves later batches too
-		var err error
-		if t.objdump, err = toolrun.Identify(ctx, t.llc.Beside(name)); err == nil {
-			return
+		found, err := toolrun.Identify(ctx, t.llc.Beside(name))
+		if err != nil {
+			found, err = toolrun.Newest(ctx, name, toolrun.LLVMPackage)
 		}
-		if t.objdump, err = toolrun.Newest(ctx, name, toolrun.LLVMPackage); err != nil {
+		if err == nil {
+			t.objdump = &disasm.Objdump{Path: found.Path, Release: found.Release, Run: t.Execute}
+		} else {
 			t.Notify(fmt.Sprintf("atomicity and ordering are not checked, and an illegal instruction cannot always be"+
 				" told from one that the machine lacks: %v", err))
 		}

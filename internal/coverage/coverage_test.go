@@ -167,17 +167,12 @@ const withDebugInformation = `define void @outer(ptr %p) uwtable !dbg !3 {
 
 func TestPlacesSeeThroughInlining(t *testing.T) {
 	b := mustOpen(t, "llc", llvmtest.LLC(t, 22))
-	flags := []string{"-mtriple=x86_64-linux-gnu", "-filetype=obj"}
-	object, err := b.workspace.Translate(t.Context(), b.tool, []byte(withDebugInformation), flags)
+	library, err := b.workspace.LibraryToPreload(t.Context(), b.tool, []byte(withDebugInformation))
 	if err != nil {
 		t.Fatal(err)
 	}
-	library, err := b.linkShared(t.Context(), object)
-	if err != nil {
-		t.Fatal(err)
-	}
-	path, err := b.workspace.Write(" with a space.so", library)
-	if err != nil {
+	path := library + " with a space.so"
+	if err := os.Rename(library, path); err != nil {
 		t.Fatal(err)
 	}
 	im, err := openImage(path, b.images[len(b.images)-1].end())

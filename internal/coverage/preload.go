@@ -43,26 +43,15 @@ func librarySource() []byte {
 
 // buildLibrary returns the path of the preloaded library.
 func (b *Build) buildLibrary(ctx context.Context, options Options) (string, error) {
-	if strings.ContainsAny(b.workspace.Dir(), " :") {
-		return "", fmt.Errorf("LD_PRELOAD cannot name a file in %q: set TMPDIR to another folder", b.workspace.Dir())
-	}
 	llc, err := b.findHelper(ctx, options)
 	if err != nil {
 		return "", err
 	}
-	source := librarySource()
-	flags := []string{"-mtriple=x86_64-linux-gnu", "-relocation-model=pic", "-filetype=obj"}
-	library, err := toolrun.Cached(llc, source, flags, func() ([]byte, error) {
-		object, err := b.workspace.Translate(ctx, llc, source, flags)
-		if err != nil {
-			return nil, err
-		}
-		return b.linkShared(ctx, object)
-	})
+	library, err := b.workspace.LibraryToPreload(ctx, llc, librarySource())
 	if err != nil {
 		return "", fmt.Errorf("building the library that records coverage: %w", err)
 	}
-	return b.workspace.Write(".so", library)
+	return library, nil
 }
 
 // findHelper prefers a release to the build under test, which may have the mistake that is being looked for.
@@ -77,40 +66,13 @@ func (b *Build) findHelper(ctx context.Context, options Options) (*toolrun.Binar
 	return toolrun.Find(ctx, "llc", b.tool.Beside("llc"))
 }
 
-func (b *Build) linkShared(ctx context.Context, object []byte) ([]byte, error) {
-	linker, err := toolrun.FindLinker()
-	if err != nil {
-		return nil, err
-	}
-	input, err := b.workspace.Write(".o", object)
-	if err != nil {
-		return nil, err
-	}
-	output := b.workspace.NewPath(".so")
-	result, err := proc.Run(ctx, proc.Command{
-		Args: []string{linker.Path, "-shared", "--eh-frame-hdr", "-o", output, input}, Patience: toolrun.SetupPatience,
-	})
-	if err == nil {
-		err = toolrun.ErrorOf(linker, result)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return os.ReadFile(output)
-}
-
-// preload keeps the user's own libraries first, as a sanitizer's runtime must be.
-func (b *Build) preload() string {
-	return "LD_PRELOAD=" + strings.TrimSpace(os.Getenv("LD_PRELOAD")+" "+b.library)
-}
-
 // openImages starts the tool to see what it loads. Of the programs that a wrapper script starts,
 // the tool is taken to be the one with the most code.
 func (b *Build) openImages(ctx context.Context) error {
 	prefix := b.workspace.NewPath(".maps")
 	result, err := proc.Run(ctx, proc.Command{
 		Args: []string{b.tool.Path, "--version"}, Patience: toolrun.SetupPatience,
-		Env: []string{b.preload(), surveyVariable + "=" + prefix + "XXXXXX"},
+		Env: []string{proc.Preload(b.library), surveyVariable + "=" + prefix + "XXXXXX"},
 	})
 	if err != nil {
 		return err

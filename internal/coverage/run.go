@@ -86,7 +86,7 @@ func (b *Build) Record(watch []Block, programs [][]string, again bool) (*Recordi
 	if r.log, err = b.newLog(); err != nil {
 		return nil, errors.Join(fmt.Errorf("making a scratch file: %w", err), os.Remove(r.plan))
 	}
-	r.Env = []string{b.preload(), planVariable + "=" + r.plan, logVariable + "=" + r.log.Name()}
+	r.Env = []string{proc.Preload(b.library), planVariable + "=" + r.plan, logVariable + "=" + r.log.Name()}
 	return r, nil
 }
 

@@ -13,8 +13,12 @@ import (
 	"github.com/memfuzz/memfuzz/internal/subtarget"
 )
 
-// Objdump is the path of an llvm-objdump.
-type Objdump string
+// Objdump is an llvm-objdump, with what runs it.
+type Objdump struct {
+	Path    string
+	Release int
+	Run     func(context.Context, proc.Command) (proc.Result, error)
+}
 
 // Instruction is one line of a disassembly.
 type Instruction struct {
@@ -64,7 +68,7 @@ func joinLockPrefixes(listed []Instruction) []Instruction {
 func (o Objdump) run(
 	ctx context.Context, path string, s subtarget.Subtarget, selection ...string,
 ) ([]Instruction, error) {
-	args := append([]string{string(o), "--disassemble-zeroes", "--no-show-raw-insn"}, selection...)
+	args := append([]string{o.Path, "--disassemble-zeroes", "--no-show-raw-insn"}, selection...)
 	cpu := s.CPU
 	if strings.HasPrefix(s.Triple, "aarch64") {
 		cpu = cmp.Or(cpu, "generic") // without one, every extension is assumed
@@ -77,11 +81,11 @@ func (o Objdump) run(
 		args = append(args, "--mattr="+strings.Join(s.Features, ","))
 	}
 	const mostOutput = 256 << 20
-	result, err := proc.Run(ctx, proc.Command{Args: append(args, path), Patience: time.Minute, MaxOutput: mostOutput})
+	result, err := o.Run(ctx, proc.Command{Args: append(args, path), Patience: time.Minute, MaxOutput: mostOutput})
 	if err != nil {
 		return nil, err
 	}
-	return parse(string(result.Stdout)), result.Err(string(o))
+	return parse(string(result.Stdout)), result.Err(o.Path)
 }
 
 // parse uses no regular expressions, which would take as long as the disassembler.

@@ -17,6 +17,8 @@ type Command struct {
 	Env   []string // added to this process's
 	Stdin []byte
 	Extra *os.File // becomes ExtraDescriptor, if not nil
+	// Server, if not nil, was started for this program and with this Env.
+	Server *Server
 
 	// Patience is how long the program may go without progress. It counts CPU time, and time
 	// spent asleep, but not time spent waiting for a CPU: load does not use it up.

@@ -43,22 +43,20 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		return Result{}, err
 	}
 	defer w.stderr.Close()
-	cmd := exec.Command(c.Args[0], c.Args[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, w.stdout.File, w.stderr.File
-	cmd.Env = append(cmd.Environ(), c.Env...)
-	cmd.ExtraFiles = []*os.File{lifeline, c.Extra}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-	stdin, err := cmd.StdinPipe()
+	input, stdin, err := os.Pipe()
 	if err != nil {
 		return Result{}, err
 	}
-	if err := cmd.Start(); err != nil {
+	defer stdin.Close()
+	process, err := start(c, descriptors{input, w.stdout.File, w.stderr.File, lifeline})
+	if input.Close(); err != nil {
 		return Result{}, err
 	}
-	w.pid = cmd.Process.Pid
+	w.pid = process.Pid
 	confine(w.pid, lifeline)
 	var writing sync.WaitGroup
-	defer writing.Wait() // the caller may reuse c.Stdin; Wait closes the pipe
+	defer writing.Wait() // the caller may reuse c.Stdin
+	defer stdin.Close()
 	writing.Go(func() {
 		_, _ = stdin.Write(c.Stdin) // a child may end without reading it all
 		stdin.Close()
@@ -67,12 +65,31 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	exceeded := w.watch(ctx)
 	// The leader is not yet reaped, so the group's number cannot have passed to another.
 	_ = syscall.Kill(-w.pid, syscall.SIGKILL)
-	if err := cmd.Wait(); cmd.ProcessState == nil {
+	state, err := process.Wait()
+	if err != nil {
 		return Result{}, err
 	}
 	r := Result{Stdout: w.stdout.read(w.maxOutput), Stderr: w.stderr.read(w.maxOutput), Exceeded: exceeded}
-	r.setStatus(cmd.ProcessState.Sys().(syscall.WaitStatus))
+	r.setStatus(state.Sys().(syscall.WaitStatus))
 	return r, ctx.Err()
+}
+
+// descriptors are a child's 0 to 3.
+type descriptors struct{ stdin, stdout, stderr, lifeline *os.File }
+
+func start(c Command, files descriptors) (*os.Process, error) {
+	if c.Server != nil {
+		if process := c.Server.fork(c, files); process != nil {
+			return process, nil
+		}
+	}
+	cmd := exec.Command(c.Args[0], c.Args[1:]...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, files.stdin, files.stdout, files.stderr
+	cmd.Env = append(cmd.Environ(), c.Env...)
+	cmd.ExtraFiles = []*os.File{files.lifeline, c.Extra}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	err := cmd.Start()
+	return cmd.Process, err
 }
 
 func (r *Result) setStatus(status syscall.WaitStatus) {

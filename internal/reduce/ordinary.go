@@ -17,6 +17,7 @@ func (r *reducer) preferOrdinary(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	var batch []candidate
+	seen := map[string]bool{} // without constants, both extensions give one program
 	for _, odd := range oddWidths(r.best.Case.Func) {
 		for _, to := range []ir.Type{ir.I32, ir.I64, ir.I16, ir.I8} {
 			for _, extend := range []extension{keepSign, keepPlace} {
@@ -29,9 +30,10 @@ func (r *reducer) preferOrdinary(ctx context.Context) (bool, error) {
 						widening.apply(f, slices.Collect(f.Instrs()))
 					}
 				})
-				if ir.Verify(c.Func) != nil || len(oddWidths(c.Func)) >= len(oddWidths(r.best.Case.Func)) {
+				if ir.Verify(c.Func) != nil || len(oddWidths(c.Func)) >= len(oddWidths(r.best.Case.Func)) || seen[c.Func.String()] {
 					continue
 				}
+				seen[c.Func.String()] = true
 				var err error
 				if c.Inputs, err = inputs.Find(c, r.target, seed, inputCount); err == nil {
 					batch = append(batch, candidate{Failing: Failing{Case: c}})

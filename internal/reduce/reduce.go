@@ -44,25 +44,31 @@ type Options struct {
 type pace struct {
 	batch  int
 	stages []stage
-	wins   int // the most improvements to pay for; 0 for no limit
+	leaps  bool // edits may be piled up before each has worked alone
+	wins   int  // the most improvements to pay for; 0 for no limit
 }
 
 func paceFor(kind oracle.Kind, patient bool) pace {
 	switch {
 	case kind == oracle.Hang && patient:
-		return pace{batch: 1, stages: []stage{boldCuts, cutsAndSimplifications}, wins: 30}
+		return pace{batch: 1, stages: []stage{{list: boldCuts}, {list: cutsAndSimplifications}}, wins: 30}
 	case kind == oracle.Hang:
-		return pace{batch: 1, stages: []stage{boldCuts}, wins: 2}
+		return pace{batch: 1, stages: []stage{{list: boldCuts}}, wins: 2}
 	case kind == oracle.Crash:
-		return pace{batch: 24, stages: allStages}
+		return pace{batch: 24, stages: allStages, leaps: true}
 	}
-	return pace{batch: 128, stages: allStages}
+	return pace{batch: 128, stages: allStages, leaps: true}
 }
 
-// A stage lists edits of one sort, the most promising first.
-type stage func(*survey) []edit
+// A source lists edits of one sort, the most promising first.
+type source func(*survey) []edit
 
-var allStages = []stage{roughCuts, cutsAndSimplifications, finishingTouches}
+type stage struct {
+	list        source
+	mostlyWorks bool
+}
+
+var allStages = []stage{{list: roughCuts}, {list: cutsAndSimplifications}, {list: finishingTouches, mostlyWorks: true}}
 
 // roughCuts stop at a size at which a batch costs little more than its processes. From there on
 // it is the number of rounds that counts, and each should try everything.
@@ -71,7 +77,7 @@ func roughCuts(s *survey) []edit {
 	if Size(s.Func) <= small {
 		return nil
 	}
-	return cuts(s)
+	return editsOf(s, deadCode, slicesOfAccesses, flowCuts, plainerCalls, resultCuts)
 }
 
 // boldCuts are for a search that can pay for few improvements: those that remove most come first.
@@ -140,10 +146,10 @@ func RandomCut(c ir.Case, t target.Target, random *rand.Rand) ir.Case {
 	return c
 }
 
-func editsOf(s *survey, sources ...stage) []edit {
+func editsOf(s *survey, sources ...source) []edit {
 	var edits []edit
-	for _, source := range sources {
-		edits = append(edits, source(s)...)
+	for _, list := range sources {
+		edits = append(edits, list(s)...)
 	}
 	return edits
 }
@@ -162,14 +168,17 @@ type reducer struct {
 	best    candidate
 	tried   map[[sha256.Size]byte]*oracle.Failure
 	done    bool
+	// isHopeful is set while nearly every edit works.
+	isHopeful bool
 }
 
 // search repeats each stage until it finds nothing more.
 func (r *reducer) search(ctx context.Context) error {
-	for _, list := range r.stages {
+	for _, stage := range r.stages {
+		r.isHopeful = stage.mostlyWorks
 		for before := (cost{}); r.best.cost != before && !r.done; {
 			before = r.best.cost
-			if err := r.tryAll(ctx, list(newSurvey(r.best.Case, r.target))); err != nil {
+			if err := r.tryAll(ctx, stage.list(newSurvey(r.best.Case, r.target))); err != nil {
 				return err
 			}
 		}
@@ -177,28 +186,62 @@ func (r *reducer) search(ctx context.Context) error {
 	return nil
 }
 
-func (r *reducer) tryAll(ctx context.Context, edits []edit) error {
-	for len(edits) > 0 && !r.done {
-		var batch []candidate
-		for ; len(edits) > 0 && len(batch) < r.batch && ctx.Err() == nil; edits = edits[1:] {
-			if c, ok := r.apply(r.best, edits[0]); ok {
-				batch = append(batch, c)
-			}
-		}
-		checked, err := r.check(ctx, batch)
-		if err != nil {
-			return err
-		}
-		var unchecked []edit
-		for _, c := range batch[checked:] {
-			unchecked = append(unchecked, c.edit)
-		}
-		edits = append(unchecked, edits...)
-		if err := r.combine(ctx, slices.DeleteFunc(batch[:checked], passed)); err != nil {
-			return err
+func (r *reducer) tryAll(ctx context.Context, edits []edit) (err error) {
+	for len(edits) > 0 && !r.done && err == nil {
+		if r.isHopeful && r.leaps {
+			edits, err = r.tryTogether(ctx, edits)
+		} else {
+			edits, err = r.tryEach(ctx, edits)
 		}
 	}
-	return nil
+	return err
+}
+
+// tryEach judges as many of the edits as fill a batch, each alone, and returns the others.
+func (r *reducer) tryEach(ctx context.Context, edits []edit) ([]edit, error) {
+	// Most of the edits of a large program are wasted once one has worked, so few are tried at a time.
+	const mostInstructions = 1000
+	var batch []candidate
+	for size := 0; len(edits) > 0 && len(batch) < r.batch && size < mostInstructions && ctx.Err() == nil; edits = edits[1:] {
+		if c, ok := r.apply(r.best, edits[0]); ok {
+			batch, size = append(batch, c), size+Size(c.Case.Func)
+		}
+	}
+	checked, err := r.check(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	var unchecked []edit
+	for _, c := range batch[checked:] {
+		unchecked = append(unchecked, c.edit)
+	}
+	winners := slices.DeleteFunc(batch[:checked], passed)
+	r.isHopeful = len(winners) == checked && checked > 0
+	return append(unchecked, edits...), r.combine(ctx, winners)
+}
+
+// tryTogether piles the next edits up, and judges the pile, its lower half, its lowest quarter and so on.
+// It returns the edits above the highest that works.
+func (r *reducer) tryTogether(ctx context.Context, edits []edit) ([]edit, error) {
+	const highest = 32
+	var pile []candidate
+	var above [][]edit
+	for top, rest := r.best, edits; len(rest) > 0 && len(pile) < highest; rest = rest[1:] {
+		if c, ok := r.apply(top, rest[0]); ok {
+			pile, above, top = append(pile, c), append(above, rest[1:]), c
+		}
+	}
+	var batch []candidate
+	for height := len(pile); height > 0; height /= 2 {
+		batch = append(batch, pile[height-1])
+	}
+	checked, err := r.check(ctx, batch)
+	halvings := slices.IndexFunc(batch[:checked], func(c candidate) bool { return !passed(c) })
+	if r.isHopeful = halvings >= 0 && len(pile)>>halvings > 1; halvings < 0 {
+		return edits, err
+	}
+	r.adopt(batch[halvings])
+	return above[len(pile)>>halvings-1], nil
 }
 
 func passed(c candidate) bool { return c.Failure == nil }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,11 +15,12 @@ import (
 	"github.com/memfuzz/memfuzz/internal/proc"
 )
 
-// Workspace is what the runs of one opened tool share: a scratch folder, the notices that
+// Workspace is what the runs of one opened tool share: a scratch folder, fork servers, the notices that
 // the user has had, and the hangs that were seen. It is safe for concurrent use.
 type Workspace struct {
 	scratch *proc.Scratch
 	files   atomic.Int64
+	servers servers
 
 	mu      sync.Mutex
 	listen  func(string)
@@ -32,11 +34,14 @@ func NewWorkspace(listen func(string)) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Workspace{scratch: scratch, listen: listen, told: map[string]bool{}, hanging: map[string]bool{}}, nil
+	return &Workspace{
+		scratch: scratch, servers: servers{starts: map[string]int{}, byPath: map[string]*proc.Server{}},
+		listen: listen, told: map[string]bool{}, hanging: map[string]bool{},
+	}, nil
 }
 
-// Close removes the scratch folder.
-func (w *Workspace) Close() error { return w.scratch.Remove() }
+// Close ends the servers, and removes the scratch folder.
+func (w *Workspace) Close() error { return errors.Join(w.servers.close(), w.scratch.Remove()) }
 
 // Dir returns the scratch folder.
 func (w *Workspace) Dir() string { return w.scratch.Dir }
@@ -99,9 +104,8 @@ func (w *Workspace) Run(
 		return nil, proc.Result{}, fmt.Errorf("writing a scratch file: %w", err)
 	}
 	command.Args = slices.Concat([]string{b.Path}, flags, []string{"-o", output, input})
-	// Symbolizing a crash takes far longer than compiling a batch.
-	command.Dir, command.Env = dir, append(command.Env, "LLVM_DISABLE_SYMBOLIZATION=1")
-	result, err := proc.Run(ctx, command)
+	command.Dir = dir
+	result, err := w.Execute(ctx, command)
 	if err != nil || !result.OK() {
 		return nil, result, err
 	}

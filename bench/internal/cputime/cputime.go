@@ -5,12 +5,16 @@ package cputime
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
 )
 
-// A Clock counts the CPU time of this process and of its finished children.
+// A Clock counts the CPU time of this process and of its children.
 type Clock struct {
 	mu    sync.Mutex
 	start time.Duration
@@ -54,6 +58,21 @@ func used() (total time.Duration) {
 			panic("getrusage: " + err.Error())
 		}
 		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	return total + usedByLiveChildren()
+}
+
+// usedByLiveChildren is for the fork servers, which end only with the run.
+func usedByLiveChildren() (total time.Duration) {
+	lists, _ := filepath.Glob("/proc/self/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list) // a thread or a child may have ended meanwhile
+		for child := range strings.FieldsSeq(string(children)) {
+			var onCPU time.Duration
+			stat, _ := os.ReadFile("/proc/" + child + "/schedstat")
+			_, _ = fmt.Sscan(string(stat), &onCPU)
+			total += onCPU
+		}
 	}
 	return total
 }
