@@ -128,6 +128,9 @@ func (c *Campaign) runWorkers(ctx context.Context) {
 func (c *Campaign) work(ctx, checkCtx context.Context) error {
 	for ctx.Err() == nil && (c.Time == 0 || c.Recorder.elapsed() < c.Time) {
 		limit := longestBatch
+		if c.isGate() {
+			limit = shortestBatch // a program that differs is mutated only from the next batch on
+		}
 		if c.Time > 0 {
 			limit = min(limit, c.Time-c.Recorder.elapsed())
 		}

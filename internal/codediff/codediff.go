@@ -29,60 +29,87 @@ type Result struct {
 	BothStop bool
 }
 
-// Compare gives the same module to the tested build and to a baseline, under the tested build's flags.
-// It passes over a program that is nil.
-func Compare(ctx context.Context, tested corpus.Subject, baseline string, programs []*ir.Func) ([]Result, error) {
-	workspace, err := toolrun.NewWorkspace(nil)
-	if err != nil {
-		return nil, err
-	}
-	defer workspace.Close()
-	compilers := [2]compiler{}
-	release := ir.NewestRelease
-	for i, name := range []string{baseline, tested.Command()} {
-		binary, err := toolrun.Identify(ctx, name)
-		if err != nil {
+// A Comparer has two builds of a tool. It is safe for concurrent use.
+type Comparer struct {
+	workspace *toolrun.Workspace
+	builds    [2]*toolrun.Binary // the baseline first
+	release   int                // whose IR both read
+}
+
+// Open returns a Comparer, which must be closed.
+func Open(ctx context.Context, baseline, tested string) (c *Comparer, err error) {
+	c = &Comparer{release: ir.NewestRelease}
+	for i, name := range []string{baseline, tested} {
+		if c.builds[i], err = toolrun.Identify(ctx, name); err != nil {
 			return nil, err
 		}
-		release = min(release, cmp.Or(binary.Release, widelyRead))
-		compilers[i] = compiler{Workspace: workspace, binary: binary, subject: tested, code: map[int]code{}}
+		c.release = min(c.release, cmp.Or(c.builds[i].Release, widelyRead))
 	}
+	c.workspace, err = toolrun.NewWorkspace(nil)
+	return c, err
+}
+
+// Close removes the scratch files.
+func (c *Comparer) Close() error { return c.workspace.Close() }
+
+// Compare gives the same modules to both builds, under the flags of a subject. It passes over a program that is nil.
+func (c *Comparer) Compare(ctx context.Context, tested corpus.Subject, programs []*ir.Func) ([]Result, error) {
 	var jobs []job
 	for i, f := range programs {
-		if f != nil && f.MinRelease() <= release {
+		if f != nil && f.MinRelease() <= c.release {
 			jobs = append(jobs, newJob(i, f, tested.Class.MakesMachineCode()))
 		}
 	}
-	for i := range compilers {
-		compilers[i].release = release
-		if err := compilers[i].compile(ctx, jobs); err != nil {
-			return nil, err
-		}
-	}
 	results := make([]Result, len(programs))
-	for i := range programs {
-		before, hasBefore := compilers[0].code[i]
-		after, hasAfter := compilers[1].code[i]
-		if hasBefore && hasAfter {
-			results[i] = Result{Compared: true, Diff: before.diff(after), BothStop: before == stopped && after == stopped}
+	for module := range slices.Chunk(jobs, moduleSize(tested.Class)) {
+		var outputs [2]map[int]output
+		for i, binary := range c.builds {
+			outputs[i] = map[int]output{}
+			one := compiler{Comparer: c, binary: binary, subject: tested, outputs: outputs[i]}
+			if err := one.compile(ctx, module); err != nil {
+				return nil, err
+			}
+		}
+		for number, before := range outputs[0] {
+			if after, found := outputs[1][number]; found {
+				results[number] = Result{Compared: true, Diff: before.diff(after), BothStop: before.stops && after.stops}
+			}
 		}
 	}
 	return results, nil
 }
 
+// moduleSize is small for llc, which goes through the whole module each time that it prints a function.
+func moduleSize(class corpus.SubjectClass) int {
+	if class.MakesMachineCode() {
+		return 48
+	}
+	return 1024
+}
+
 // widelyRead is the release in whose spelling a build that tells no version gets its programs.
 const widelyRead = 22
 
-// code is what a build makes of a program, without what depends on the rest of the module.
+// output is what a build has printed for a program.
+type output struct {
+	stops               bool
+	fellBack            bool
+	ir                  string // of opt
+	assembly, machineIR string // of llc
+}
+
+// code is an output without what depends on the rest of the module.
 type code struct {
 	instructions string
 	operands     string // the memory operands of the machine IR
 }
 
-var stopped = code{instructions: "(it does not compile)\n"}
-
 // diff shows the memory operands only where the instructions do not tell the two apart.
-func (c code) diff(other code) string {
+func (o output) diff(later output) string {
+	if o == later { // as most are, and to read them would cost a fifth of the compiling
+		return ""
+	}
+	c, other := o.code(), later.code()
 	if c == other {
 		return ""
 	}
@@ -113,11 +140,10 @@ func newJob(number int, f *ir.Func, forBackend bool) job {
 }
 
 type compiler struct {
-	*toolrun.Workspace
+	*Comparer
 	binary  *toolrun.Binary
 	subject corpus.Subject
-	release int
-	code    map[int]code // by the job's number
+	outputs map[int]output // by the job's number
 }
 
 func (c *compiler) compile(ctx context.Context, jobs []job) error {
@@ -135,15 +161,15 @@ func (c *compiler) attempt(ctx context.Context, jobs []job) (culprit int, err er
 	flags, read := c.subject.Flags, readIR
 	limits := proc.Command{Patience: forOne + forAll, MaxOutput: 256 << 20, LastWords: true}
 	if c.subject.Class.MakesMachineCode() {
-		flags, read = append(slices.Clip(flags), printMachineIR), readAssembly
+		flags, read = append(slices.Clip(flags), printMachineIR(flags)), readAssembly
 		limits.Patience, limits.Startup, limits.IsProgress = forOne, forAll, beginsMachineCode
 	}
-	output, result, err := c.Run(ctx, c.binary, ir.Print(c.release, funcs...), flags, limits)
+	text, result, err := c.workspace.Run(ctx, c.binary, ir.Print(c.release, funcs...), flags, limits)
 	switch {
 	case err != nil:
 		return 0, err
 	case result.OK():
-		maps.Copy(c.code, read(string(output), string(result.Stderr)))
+		maps.Copy(c.outputs, read(string(text), string(result.Stderr)))
 		return toolrun.NoCulprit, nil
 	case toolrun.IsOutsideTrouble(result):
 		return 0, result.Err(c.binary.Name)
@@ -155,7 +181,7 @@ func (c *compiler) attempt(ctx context.Context, jobs []job) (culprit int, err er
 		return toolrun.NoCulprit, toolrun.InHalves(ctx, jobs, c.compile)
 	}
 	if result.Exceeded == proc.NoLimit && !report.OutOfMemory {
-		c.code[jobs[culprit].number] = stopped
+		c.outputs[jobs[culprit].number] = output{stops: true}
 	}
 	return culprit, nil
 }

@@ -17,7 +17,12 @@ func wantDiffs(t *testing.T, tested corpus.Subject, baseline string, programs ma
 	for _, text := range order {
 		funcs = append(funcs, irtest.Func(t, text))
 	}
-	results, err := Compare(t.Context(), tested, baseline, funcs)
+	comparer, err := Open(t.Context(), baseline, tested.Command())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer comparer.Close()
+	results, err := comparer.Compare(t.Context(), tested, funcs)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,10 +7,17 @@ import (
 	"strings"
 
 	"github.com/memfuzz/memfuzz/internal/regression"
+	"github.com/memfuzz/memfuzz/target"
 )
 
-// printMachineIR shows the memory operands after selection, and again when the passes that merge them are done.
-const printMachineIR = "-print-after=finalize-isel,stackmap-liveness"
+// printMachineIR returns the flag that shows the memory operands when the passes that merge them are done.
+// A target whose code is not run may lack that stage.
+func printMachineIR(flags []string) string {
+	if target.Resolve(flags, nil).NotRun != "" {
+		return "-print-after=finalize-isel"
+	}
+	return "-print-after=stackmap-liveness"
+}
 
 const machineCodeHeading = "# Machine code for function "
 
@@ -52,28 +59,42 @@ func sections(text, begin, end string) []string {
 	return parts
 }
 
-func readAssembly(assembly, stderr string) map[int]code {
-	byJob := map[int]code{}
+func readAssembly(assembly, stderr string) map[int]output {
+	byJob := map[int]output{}
 	for _, function := range sections(assembly, "-- Begin function ", "-- End function") {
 		name, body, _ := strings.Cut(function, "\n")
-		c := byJob[numberOf(name)]
-		c.instructions += standAlone(regression.Read(regression.Assembly, body).Code())
-		byJob[numberOf(name)] = c
+		o := byJob[numberOf(name)]
+		o.assembly += body + "\n"
+		byJob[numberOf(name)] = o
 	}
 	for _, match := range fallback.FindAllStringSubmatch(stderr, -1) {
-		if c, found := byJob[numberOf(match[1])]; found {
-			c.instructions = "(GlobalISel fell back)\n" + c.instructions
-			byJob[numberOf(match[1])] = c
+		if o, found := byJob[numberOf(match[1])]; found {
+			o.fellBack = true
+			byJob[numberOf(match[1])] = o
 		}
 	}
 	for _, function := range sections(stderr, machineCodeHeading, "# End machine code") {
 		name, body, _ := strings.Cut(function, "\n")
-		if c, found := byJob[numberOf(name)]; found {
-			c.operands += memoryOperands(body)
-			byJob[numberOf(name)] = c
+		if o, found := byJob[numberOf(name)]; found {
+			o.machineIR += body
+			byJob[numberOf(name)] = o
 		}
 	}
 	return byJob
+}
+
+func (o output) code() code {
+	switch {
+	case o.stops:
+		return code{instructions: "(it does not compile)\n"}
+	case o.ir != "":
+		return code{instructions: o.ir}
+	}
+	c := code{standAlone(regression.Read(regression.Assembly, o.assembly).Code()), memoryOperands(o.machineIR)}
+	if o.fellBack {
+		c.instructions = "(GlobalISel fell back)\n" + c.instructions
+	}
+	return c
 }
 
 var (
@@ -98,21 +119,21 @@ var (
 
 // readIR writes attribute groups and metadata out where they are used, since their numbers depend on
 // the other functions.
-func readIR(module, _ string) map[int]code {
+func readIR(module, _ string) map[int]output {
 	definitions := map[string]string{}
 	for _, match := range definition.FindAllStringSubmatch(module, -1) {
 		definitions[match[1]] = match[2]
 	}
-	byJob := map[int]code{}
+	byJob := map[int]output{}
 	for _, function := range sections(module, "\ndefine ", "\n}\n") {
 		text := regression.Read(regression.IR, "define "+function).Code()
 		const depth = 3 // metadata may refer to itself
 		for range depth {
 			text = reference.ReplaceAllStringFunc(text, func(name string) string { return definitions[name] })
 		}
-		c := byJob[numberOf(function)]
-		c.instructions += standAlone(reference.ReplaceAllString(text, "!"))
-		byJob[numberOf(function)] = c
+		o := byJob[numberOf(function)]
+		o.ir += standAlone(reference.ReplaceAllString(text, "!"))
+		byJob[numberOf(function)] = o
 	}
 	return byJob
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/memfuzz/memfuzz/gen"
-	"github.com/memfuzz/memfuzz/internal/inputs"
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/ir"
@@ -34,9 +33,7 @@ func variantsOf(s subject.Subject, c ir.Case) []ir.Case {
 	})
 	variants = variants[:min(len(variants), simplerPrograms)]
 	for seed := range uint64(mutants) {
-		mutant := gen.Mutate(trialConfig(s), c, seed)
-		mutant.Inputs, _ = inputs.Find(mutant, s.Target(), trialSeed, trialInputs) // without any it is skipped
-		variants = append(variants, mutant)
+		variants = append(variants, gen.Mutate(trialConfig(s), c, seed))
 	}
 	return variants
 }

@@ -30,13 +30,10 @@ declare i32 @dup2(i32, i32)
 declare i32 @close(i32)
 declare void @_exit(i32)
 
-; A script's interpreter has more than the two arguments that a server is started with, and so runs as usual:
-; a wrapper may do anything with its arguments. What it starts no longer sees the variable.
+; A script's interpreter has more than the two arguments that a server is started with, and so runs as usual.
 define i32 @__libc_start_main(%Main* %main, i32 %argc, i8** %argv, i8* %init, i8* %fini, i8* %exit, i8* %stack) {
   store %Main* %main, %Main** @main.of.program
-  %variable = bitcast [20 x i8]* @variable to i8*
-  %value = call i8* @getenv(i8* %variable)
-  call i32 @unsetenv(i8* %variable)
+  %value = call i8* @getenv(i8* bitcast ([20 x i8]* @variable to i8*))
   %asked = icmp ne i8* %value, null
   %direct = icmp eq i32 %argc, 2
   %serves = and i1 %asked, %direct
@@ -53,6 +50,7 @@ entry:
   %buffer = alloca %Buffer
   %rights = alloca %Rights
   %message = alloca %Message
+  call i32 @unsetenv(i8* bitcast ([20 x i8]* @variable to i8*))
   store %Buffer { i8* bitcast ([65536 x i8]* @request to i8*), i64 65536 }, %Buffer* %buffer
   %with.buffer = insertvalue %Message { i8* null, i32 0, %Buffer* null, i64 1, %Rights* null, i64 32, i32 0 }, %Buffer* %buffer, 2
   %with.rights = insertvalue %Message %with.buffer, %Rights* %rights, 4
@@ -79,6 +77,8 @@ copy:
   %count = call i32 @split(i64 %size)
   call i32 @chdir(i8* bitcast ([65536 x i8]* @request to i8*))
   %arguments = getelementptr [65537 x i8*], [65537 x i8*]* @words, i64 0, i64 1
+  %name = load i8*, i8** %argv ; a request has that of the wrapper, if there is one
+  store i8* %name, i8** %arguments
   %argument.count = sub i32 %count, 1
   %main = load %Main*, %Main** @main.of.program
   %status = call i32 %main(i32 %argument.count, i8** %arguments, i8** %environment)

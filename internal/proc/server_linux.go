@@ -1,13 +1,16 @@
 package proc
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -22,9 +25,27 @@ const (
 	maxRequest     = 64 << 10
 )
 
-// StartServer starts a program with the library of ServerSource, and with env added to its environment.
-// It fails for a script, for a program that is linked statically, and for one that has threads before main.
+// plainWrapper matches a script that does the same whatever its arguments are, and then hands them on.
+var plainWrapper = regexp.MustCompile(`^#!\S*sh\n(#.*\n)*(\w+=[-\w./'"]* )*exec [-\w./'"=:+ ]+ "\$@"\n*$`)
+
+// looksAtItsArguments reports whether a program is any other script.
+func looksAtItsArguments(program string) bool {
+	const longestWrapper = 4096
+	file, err := os.Open(program)
+	if err != nil {
+		return true
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, longestWrapper))
+	return bytes.HasPrefix(start, []byte("#!")) && !plainWrapper.Match(start)
+}
+
+// StartServer starts a program with the library of ServerSource, and with env added to its environment. It fails for
+// a script that does more than start a program, for a program that is linked statically, and for one that has threads before main.
 func StartServer(program, library string, env []string) (*Server, error) {
+	if looksAtItsArguments(program) {
+		return nil, fmt.Errorf("%s must be run whole", program)
+	}
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, os.NewSyscallError("socketpair", err)

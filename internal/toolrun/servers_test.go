@@ -45,16 +45,9 @@ func wornIn(t *testing.T, program string) (w *toolrun.Workspace, b *toolrun.Bina
 }
 
 func TestAForkNeedsNoFileAndActsAsAFreshStart(t *testing.T) {
-	link := filepath.Join(t.TempDir(), "llc")
-	real, err := toolrun.Find(t.Context(), "llc", llvmtest.LLC(t, 22))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := os.Symlink(real.Path, link); err != nil {
-		t.Fatal(err)
-	}
-	w, llc, first := wornIn(t, link)
-	if err := os.Remove(link); err != nil { // so only a fork can run
+	wrapper := scriptOf(t, "LC_ALL=C exec "+llvmtest.LLC(t, 22)+` "$@"`)
+	w, llc, first := wornIn(t, wrapper)
+	if err := os.Remove(wrapper); err != nil { // so only a fork can run
 		t.Fatal(err)
 	}
 	limits := proc.Command{Patience: time.Minute}
@@ -74,14 +67,17 @@ func TestAForkNeedsNoFileAndActsAsAFreshStart(t *testing.T) {
 	}
 }
 
-func TestAWrapperSeesEveryRun(t *testing.T) {
-	dir := t.TempDir()
-	wrapper, log := filepath.Join(dir, "llc"), filepath.Join(dir, "log")
-	script := "#!/bin/sh\necho \"$@\" >>'" + log + "'\nexec " + llvmtest.LLC(t, 22) + " \"$@\"\n"
-	if err := os.WriteFile(wrapper, []byte(script), 0o755); err != nil {
+func scriptOf(t *testing.T, commands string) string {
+	path := filepath.Join(t.TempDir(), "llc")
+	if err := os.WriteFile(path, []byte("#!/bin/sh\n"+commands+"\n"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	wornIn(t, wrapper)
+	return path
+}
+
+func TestAWrapperThatLooksAtItsArgumentsSeesEveryRun(t *testing.T) {
+	log := filepath.Join(t.TempDir(), "log")
+	wornIn(t, scriptOf(t, `echo "$@" >>'`+log+"'\nexec "+llvmtest.LLC(t, 22)+` "$@"`))
 	if text, _ := os.ReadFile(log); strings.Count(string(text), "module.ll") != 12 {
 		t.Errorf("the wrapper saw:\n%s", text)
 	}

@@ -16,11 +16,28 @@ func (t *Triager) CompareCode(ctx context.Context, s Subject, programs []*ir.Fun
 	if !t.HasBaseline(s) {
 		return nil, nil
 	}
-	results, err := codediff.Compare(ctx, s.Describe(), t.opts.Baseline, programs)
+	var results []codediff.Result
+	comparer, err := t.comparerFor(ctx, s.Describe().Command())
+	if err == nil {
+		results, err = comparer.Compare(ctx, s.Describe(), programs)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("comparing the code with the baseline's: %w", err)
 	}
 	return results, nil
+}
+
+func (t *Triager) comparerFor(ctx context.Context, tested string) (*codediff.Comparer, error) {
+	t.baselineMu.Lock()
+	defer t.baselineMu.Unlock()
+	if t.comparers[tested] == nil {
+		opened, err := codediff.Open(ctx, t.opts.Baseline, tested)
+		if err != nil {
+			return nil, err
+		}
+		t.comparers[tested] = opened
+	}
+	return t.comparers[tested], nil
 }
 
 // ExplainSkips says in the reason of each skip whether the baseline gets the case through, where their code differs.

@@ -86,7 +86,7 @@ func (s *sampler) take(gap func(taken int) int) bool {
 
 // Of n failures, about ∛n are taken if a cause explains them, and about √n if none does or if it is in doubt.
 // Where the compiler has run the cause's marks, it is about log n.
-func explainedGap(taken int) int   { return 4 * (taken + 1) * (taken + 1) }
+func explainedGap(taken int) int   { return 8 * (taken + 1) * (taken + 1) }
 func markedGap(taken int) int      { return 16 << (2 * taken) }
 func doubtfulGap(taken int) int    { return taken - 1 }
 func unexplainedGap(taken int) int { return taken - 2 }
@@ -208,11 +208,13 @@ func (t *Triager) attribute(p *pending) (suspect *cause, explained, sampled bool
 	return family.lastCause, false, family.lastCause == nil || family.take(unexplainedGap)
 }
 
-// lacksMarks reports whether a cause has had to be reduced again, which its marks might have spared.
+// lacksMarks reports whether a cause keeps having to be reduced again, which its marks might spare. They cost as much as two reductions.
 func (t *Triager) lacksMarks(p *pending, signature string) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.ContainsFunc(p.group.causes, func(c *cause) bool { return c.signature == signature && c.marks == nil })
+	return slices.ContainsFunc(p.group.causes, func(c *cause) bool {
+		return c.signature == signature && c.marks == nil && len(c.samples) >= 2
+	})
 }
 
 func (t *Triager) learn(p *pending, q *inquiry, f *corpus.Finding, marks footprint.Marks) {

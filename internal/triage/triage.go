@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/codediff"
 	"github.com/memfuzz/memfuzz/internal/coverage"
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/internal/footprint"
@@ -74,7 +75,8 @@ type Triager struct {
 	noCoverage, noSuspects, noLines sync.Once // each is said once
 
 	baselineMu sync.Mutex
-	baselines  map[string]Subject // by tool and flags
+	baselines  map[string]Subject            // by tool and flags
+	comparers  map[string]*codediff.Comparer // by the tested build
 }
 
 // New returns a Triager, which must be closed.
@@ -83,6 +85,7 @@ func New(opts Options) *Triager {
 		opts: opts, seen: map[string]bool{}, groups: map[groupKey]*group{},
 		replays: map[replayKey][]*oracle.Failure{}, baselines: map[string]Subject{},
 		suspects: map[string][]suspects.Suspect{}, showings: map[showingKey]*showing{},
+		comparers:  map[string]*codediff.Comparer{},
 		footprints: footprint.Taker{Builds: new(coverage.Builds)},
 	}
 	for _, signature := range opts.Seen {
@@ -118,6 +121,9 @@ func (t *Triager) Close() error {
 	errs := []error{t.footprints.Builds.Close()}
 	for _, baseline := range t.baselines {
 		errs = append(errs, baseline.Close())
+	}
+	for _, comparer := range t.comparers {
+		errs = append(errs, comparer.Close())
 	}
 	return errors.Join(errs...)
 }
@@ -160,12 +166,16 @@ type inquiry struct {
 
 func (q *inquiry) run(ctx context.Context) (Result, error) {
 	standing := q.standing
-	result, err := q.investigate(ctx)
+	result, err := q.investigate(ctx, q.found)
 	isNew := result.Finding != nil && result.Finding.KnownBug == ""
 	q.patient = isNew && q.reduced && result.Finding.Kind == oracle.Hang && !result.Finding.PreExisting
 	if isNew && (len(q.slidInto) > 0 || q.patient) && ctx.Err() == nil {
+		start := q.best // a hang goes on from where it was left
+		if len(q.slidInto) > 0 || !slices.Equal(q.variant.Flags(), q.subject.Flags()) {
+			start = q.found
+		}
 		q.standing, q.reduced, q.suspect = standing, false, nil
-		result, err = q.investigate(ctx)
+		result, err = q.investigate(ctx, start)
 	}
 	if result.Finding != nil {
 		q.mu.Lock()
@@ -176,9 +186,9 @@ func (q *inquiry) run(ctx context.Context) (Result, error) {
 	return result, err
 }
 
-func (q *inquiry) investigate(ctx context.Context) (Result, error) {
-	q.best, q.variant = q.found, q.subject
-	failure, err := checkOne(ctx, q.subject.Thorough(), q.found.Case)
+func (q *inquiry) investigate(ctx context.Context, start Failing) (Result, error) {
+	q.best, q.variant = start, q.subject
+	failure, err := checkOne(ctx, q.subject.Thorough(), start.Case)
 	if err == nil && failure == nil {
 		return Result{Flaky: true}, nil
 	}
@@ -246,14 +256,17 @@ func (q *inquiry) chooseVariant(ctx context.Context) error {
 }
 
 // alone counts a case as failing only if it does so by itself too. The functions of a module affect
-// each other, as when the outliner shares their code.
+// each other, as when the outliner shares their code. Each such test costs a process, so it stops at the first that holds.
 type alone struct{ Subject }
 
 func (a alone) Check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict, error) {
 	verdicts, err := a.Subject.Check(ctx, cases)
 	for i := 0; i < len(verdicts) && len(cases) > 1 && err == nil; i++ {
-		if verdicts[i].Failure != nil {
-			verdicts[i].Failure, err = checkOne(ctx, a.Subject, cases[i])
+		if verdicts[i].Failure == nil {
+			continue
+		}
+		if verdicts[i].Failure, err = checkOne(ctx, a.Subject, cases[i]); verdicts[i].Failure != nil {
+			return verdicts[:i+1], err
 		}
 	}
 	return verdicts, err
