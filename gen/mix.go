@@ -34,13 +34,24 @@ func MixOf(cfg Config, seed, index uint64) Mix {
 }
 
 // familyWeights gives chains the most turns: they have the most shapes and compile fastest.
-var familyWeights = map[Family]int{Chains: 10, Atomics: 3, Masked: 3, VP: 3, Calls: 3, Frames: 1, Loops: 2}
+func familyWeights(cfg *Config) map[Family]int {
+	if t := &cfg.Target; t.IsBuiltIn() || t.HasStrided || cfg.Passes != "" {
+		return usualWeights
+	}
+	return weightsWithoutVP
+}
+
+var (
+	usualWeights = map[Family]int{Chains: 10, Atomics: 3, Masked: 3, VP: 3, Calls: 3, Frames: 1, Loops: 2}
+	// Other backends than RISC-V's first turn VP operations into masked ones, which are dear and have their own turns.
+	weightsWithoutVP = map[Family]int{Chains: 10, Atomics: 3, Masked: 3, VP: 1, Calls: 4, Frames: 2, Loops: 2}
+)
 
 func rollFamily(cfg *Config, d *dice) Family {
 	families := familiesFor(cfg.families(), cfg.Require)
 	var turns []Family
 	for _, family := range families {
-		for range max(familyWeights[family], 1) {
+		for range max(familyWeights(cfg)[family], 1) {
 			turns = append(turns, family)
 		}
 	}

@@ -19,6 +19,7 @@ import (
 var supportCode = regexp.MustCompile(`^(std::|__|llvm::(` + strings.Join([]string{
 	`Small\w+::`, `Dense\w+::`, `FoldingSet\w*::`, `String(Map|Ref)\w*::`, `BumpPtr\w+::`, `\w*detail::`, `sys::`,
 	`AP(S?Int|Float)\w*::`, `(MVT|EVT|LLT|Type|TypeSize|SDValue|SDNode)::`, `raw_\w+::`, `cast`, `dyn_cast`, `isa`,
+	`IntervalMap\w*::`, `\w+::(grow|newSDNode)$`,
 }, "|") + `))`)
 
 func isSupport(name string) bool { return supportCode.MatchString(name) || footprint.GivesUp(name) }
