@@ -70,6 +70,9 @@ func LoadKnown(dir string) ([]*KnownBug, error) {
 	if dir == "" {
 		return EmbeddedKnown()
 	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file; known bugs are read from a folder, such as the one that holds it", dir)
+	}
 	return readKnown(os.DirFS(dir), dir)
 }
 

@@ -32,15 +32,15 @@ func (b *batch) checkCases(ctx context.Context, cases []ir.Case) ([]oracle.Verdi
 	var err error
 	admitted := filter(all, func(j *job) bool { return j.fn != nil })
 	if b.focus == FirstCrash {
-		var last *job
-		if last, err = b.firstCulprit(ctx, admitted); last != nil {
-			all = all[:slices.Index(all, last)+1]
-		}
+		b.last, err = b.firstCulprit(ctx, admitted)
 	} else {
 		err = b.check(ctx, admitted)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if b.last != nil {
+		all = all[:b.last.index+1]
 	}
 	verdicts := make([]oracle.Verdict, len(all))
 	for i, j := range all {
@@ -58,6 +58,8 @@ type batch struct {
 	files                    []string // to remove at the end
 	// healthy is set once a trivial function has been seen to compile after an unexplained failure.
 	healthy bool
+	// last is the job at which a focus has ended the batch, or nil.
+	last *job
 	// onPath, if not nil, is shown the instructions of each run that is followed.
 	onPath  func(step, ordering.Path)
 	printed struct {

@@ -366,3 +366,11 @@ func TestFocusedCompilerSamplesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestFirstLoopStopsAtTheCodeThatNeverEnds(t *testing.T) {
+	for _, flags := range []string{x86, aarch64} {
+		c := open(t, miscompiler(t, "s/br label %out/br label %spin/"), flags)
+		verdicts := check(t, c.Focused(FirstLoop, 0), casesOf(t, c, readTestdata(t, "miscompiled.ll"), 1))
+		expect(t, verdicts, "pass", "pass", "pass", "pass", "pass", "pass", "never-ends")
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/memfuzz/memfuzz/internal/driver"
 	"github.com/memfuzz/memfuzz/internal/proc"
@@ -132,7 +133,7 @@ func (e *execution) turnTo(j *job) {
 func (e *execution) runAll(ctx context.Context, steps []step) error {
 	// Each hang of an emulator that never works would cost a timeout.
 	const mostBreakdowns = 8
-	for len(steps) > 0 {
+	for len(steps) > 0 && e.last == nil {
 		if len(e.brokenOn) >= mostBreakdowns {
 			for _, s := range steps {
 				e.excuse(s, "the emulator keeps breaking down", "")
@@ -154,6 +155,9 @@ func (e *execution) runAll(ctx context.Context, steps []step) error {
 		e.turnTo(culprit.job)
 		if err := e.judgeDeath(ctx, culprit, result); err != nil {
 			return err
+		}
+		if e.focus == FirstLoop && result.Exceeded == proc.TimeLimit {
+			e.last = culprit.job
 		}
 		// The other inputs of a function that is only excused may still show a failure,
 		// but are not worth a timeout each.
@@ -219,6 +223,9 @@ func (e *execution) command(steps []step, answerSize int) proc.Command {
 	command := proc.Command{
 		Args: []string{e.program.path}, Dir: e.tools.Dir(), Stdin: e.script,
 		Patience: patience, StdoutIsProgress: true, LastWords: true, MaxOutput: answerSize + 1<<20,
+	}
+	if e.focus == FirstLoop { // what is reduced so is then confirmed with the whole limit
+		command.Patience, command.Startup = 60*time.Millisecond, 100*time.Millisecond
 	}
 	switch {
 	case steps[0].strike != nil:

@@ -28,6 +28,8 @@ const (
 	Everything
 	// Accesses is Traces without the checks of atomicity and ordering, and without a second thread.
 	Accesses
+	// FirstLoop is Values with little patience. Check then returns no verdicts past the first case that never ends.
+	FirstLoop
 )
 
 // Focused returns the same llc and flags with another focus and timeout, and costs nothing.
@@ -51,7 +53,9 @@ func (c *Compiler) Watched(watcher toolrun.Watcher) *Compiler {
 }
 
 // onlyRuns reports whether the machine IR is left unchecked.
-func (f Focus) onlyRuns() bool { return f == Values || f == Traces || f == Accesses }
+func (f Focus) onlyRuns() bool { return f.onlyValues() || f == Traces || f == Accesses }
+
+func (f Focus) onlyValues() bool { return f == Values || f == FirstLoop }
 
 // isThorough reports whether no check is left to a sample.
 func (c *Compiler) isThorough() bool { return c.focus != Sampled || c.options.Thorough }

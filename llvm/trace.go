@@ -21,7 +21,7 @@ const (
 // tracedRuns returns on how many of its first inputs j is traced.
 func (b *batch) tracedRuns(j *job) int {
 	switch {
-	case !b.Traces() || b.focus == Values:
+	case !b.Traces() || b.focus.onlyValues():
 		return 0
 	case b.isThorough():
 		return math.MaxInt

@@ -9,7 +9,7 @@
 ; Architectures: any
 ; Shape: vector extractelement
 ; Varies: negative-offset variable-index volatile bitcast memset
-; Needs-IR: \bor\b
+; Needs-IR: \b(or|xor|add)\b
 
 define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
   %v = load <4 x i8>, ptr %p, align 16

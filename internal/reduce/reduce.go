@@ -40,7 +40,7 @@ type Options struct {
 }
 
 // A pace suits the search to what a failing candidate costs. A wrong value costs nothing
-// extra, a crash costs a process, and a hang costs the whole time limit.
+// extra, a crash or an endless loop costs a process, and a hang costs the whole time limit.
 type pace struct {
 	batch  int
 	stages []stage
@@ -48,13 +48,13 @@ type pace struct {
 	wins   int  // the most improvements to pay for; 0 for no limit
 }
 
-func paceFor(kind oracle.Kind, patient bool) pace {
-	switch {
+func paceFor(rule oracle.Rule, patient bool) pace {
+	switch kind := rule.Kind(); {
 	case kind == oracle.Hang && patient:
 		return pace{batch: 1, stages: []stage{{list: boldCuts}, {list: cutsAndSimplifications}}, wins: 30}
 	case kind == oracle.Hang:
 		return pace{batch: 1, stages: []stage{{list: boldCuts}}, wins: 2}
-	case kind == oracle.Crash:
+	case kind == oracle.Crash, rule == oracle.NeverEnds:
 		return pace{batch: 24, stages: allStages, leaps: true}
 	}
 	return pace{batch: 128, stages: allStages, leaps: true}
@@ -94,7 +94,7 @@ func cutsAndSimplifications(s *survey) []edit { return editsOf(s, cuts, simplifi
 // start. With an error, from the subject or from ctx, it still returns the best so far.
 func Reduce(ctx context.Context, s Subject, start Failing, opts Options) (Failing, error) {
 	r := &reducer{
-		Options: opts, pace: paceFor(start.Failure.Rule.Kind(), opts.Patient), subject: s,
+		Options: opts, pace: paceFor(start.Failure.Rule, opts.Patient), subject: s,
 		tried: map[[sha256.Size]byte]*oracle.Failure{},
 	}
 	r.filter, start.Case = newFilter(start, s.Target())

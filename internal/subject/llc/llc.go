@@ -106,6 +106,9 @@ func (v variant) Watched(watcher toolrun.Watcher) subject.Subject {
 
 func (v variant) CheapVariants(failure *oracle.Failure) []subject.Subject {
 	variants := []subject.Subject{v.focused(llvm.Values)}
+	if failure.Rule == oracle.NeverEnds {
+		variants[0] = v.focused(llvm.FirstLoop)
+	}
 	switch failure.Rule.Kind() {
 	case oracle.Hang:
 		limit := min(cmp.Or(v.userTimeout, subject.HangLimit), subject.HangLimit)
