@@ -24,6 +24,7 @@ func newFilter(start Failing, t target.Target) (filter, ir.Case) {
 	for _, in := range inputs {
 		c := ir.Case{Func: start.Case.Func, Inputs: []ir.Input{in}}
 		if f.defined, f.determined = f.meaning(c); f.defined {
+			f.determined = f.determined && start.Failure.Rule != oracle.VolatileChanged // for which no value matters
 			return f, c
 		}
 	}

@@ -53,7 +53,11 @@ func (s *survey) substitutes(v site) []*ir.Value {
 	if v.Type.IsPtr() {
 		return found
 	}
-	return append(found, s.standIn(v), simpleConstant(v.Type, 1))
+	found = append(found, s.standIn(v), simpleConstant(v.Type, 1))
+	if s.isIndefinite(v) { // there are many ways to make such a value, each of which would pass for a cause of its own
+		found = append(found, ir.Undef(v.Type))
+	}
+	return found
 }
 
 // twins lists the earlier instructions that had the same value as v.

@@ -357,3 +357,23 @@ func TestAnOddWidthGivesWayToAnOrdinaryOneOnAnotherInput(t *testing.T) {
 		t.Errorf("error %v, and\n%s", err, best.Case)
 	}
 }
+
+func TestAnIndefiniteValueBecomesUndef(t *testing.T) {
+	f := irtest.Func(t, `define void @f(ptr %p) {
+  %half = insertelement <2 x i8> poison, i8 1, i32 0
+  %lane = extractelement <2 x i8> %half, i32 1
+  store volatile i8 %lane, ptr %p
+  store i8 7, ptr %p
+  ret void
+}`)
+	p := newPicky(t, func(v *ir.Value) bool {
+		return v.Op == ir.OpStore && v.Has(ir.Volatile) && (v.Args[0].Op == ir.OpUndef || v.Args[0].Op == ir.OpExtractElement)
+	})
+	p.rule = oracle.VolatileChanged
+	input := ir.Input{Objects: [][]byte{make([]byte, 4)}}
+	input.Args = [][]ir.Uint128{{ir.U128(input.Address(0))}}
+	got, err := p.reduce(t.Context(), ir.Case{Func: f, Inputs: []ir.Input{input}})
+	if err != nil || reduce.Size(got.Func) != 2 || !strings.Contains(got.String(), "store volatile i8 undef") {
+		t.Errorf("%v\n%s", err, got)
+	}
+}

@@ -19,19 +19,30 @@ func newSurvey(c ir.Case, t target.Target) *survey {
 	return &survey{draft: newDraft(c, t.Layout), target: t, words: map[*ir.Value][]oracle.Word{}}
 }
 
-// observe returns the first value that v has when the case runs, or nil if it has no definite one.
-func (s *survey) observe(v site) []oracle.Word {
+// firstValue returns the first value that v has when the case runs, or nil if it has none.
+func (s *survey) firstValue(v site) []oracle.Word {
 	if v.f != s.Func || v.Type == ir.Void || v.Op.IsConstant() {
 		return nil
 	}
 	words, ok := s.words[v.Value]
 	if !ok {
-		if out := firstOutcome(s.returning(v), s.target); out != nil && !slices.ContainsFunc(out.Result, isUnknown) {
+		if out := firstOutcome(s.returning(v), s.target); out != nil {
 			words = out.Result
 		}
 		s.words[v.Value] = words
 	}
 	return words
+}
+
+// isIndefinite reports whether some of the bits of v's first value are undef or poison.
+func (s *survey) isIndefinite(v site) bool { return slices.ContainsFunc(s.firstValue(v), isUnknown) }
+
+// observe is firstValue, but returns nil for one that is indefinite.
+func (s *survey) observe(v site) []oracle.Word {
+	if s.isIndefinite(v) {
+		return nil
+	}
+	return s.firstValue(v)
 }
 
 // returning makes a copy of the case that returns v as soon as it has it.
