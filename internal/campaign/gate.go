@@ -124,7 +124,7 @@ func (c *Campaign) judgeDifferences(ctx context.Context, s triage.Subject, b bat
 		}
 		if result.BothStop {
 			verdicts[i].Skip = skipBothStop
-		} else if c.reach != nil || isAudit && !differs { // an aim is measured on every program
+		} else if !differs && (isAudit || c.reach != nil) { // an aim is measured on every program
 			audited = append(audited, i)
 		}
 	}
@@ -144,7 +144,7 @@ func (c *Campaign) judgeDifferences(ctx context.Context, s triage.Subject, b bat
 	if err := check(s, audited); err != nil {
 		return nil, err
 	}
-	if err := check(tested.Thorough(), differing); err != nil {
+	if err := check(s.Thorough(), differing); err != nil {
 		return nil, err
 	}
 	g.comparisons = c.Recorder.noteDifferences(ctx, c.Triager, tested, g.cases, verdicts, results)

@@ -24,12 +24,12 @@ var supportCode = regexp.MustCompile(`^(std::|__|llvm::(` + strings.Join([]strin
 
 func isSupport(name string) bool { return supportCode.MatchString(name) || footprint.GivesUp(name) }
 
-// rank orders functions by their best block, half their second best, and so on. One good block alone is often
+// rank orders functions by their blocks, each of which counts for less than the next better. One good block alone is often
 // luck, or the place where a caller goes on after the culprit has done its work.
 //
 // An error is about the lines only, and comes with suspects that have none.
 func rank(ctx context.Context, build *coverage.Build, scores []footprint.Scored) ([]Suspect, error) {
-	const blocksConsidered = 600
+	const blocksConsidered, fading = 2000, 0.8
 	scores = slices.DeleteFunc(slices.Clone(scores), func(s footprint.Scored) bool {
 		return isSupport(build.Name(s.Block))
 	})
@@ -48,7 +48,7 @@ func rank(ctx context.Context, build *coverage.Build, scores []footprint.Scored)
 		if counts[suspect.Name] == 0 && suspect.Name != "" {
 			suspects = append(suspects, suspect)
 		}
-		sums[suspect.Name] += math.Ldexp(s.Score, -counts[suspect.Name])
+		sums[suspect.Name] += s.Score * math.Pow(fading, float64(counts[suspect.Name]))
 		counts[suspect.Name]++
 		lines[suspect.Name] = cmp.Or(lines[suspect.Name], suspect.Line) // an optimizer leaves some blocks without one
 	}
