@@ -1,6 +1,7 @@
 package fingerprint_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
@@ -53,6 +54,23 @@ func TestShapes(t *testing.T) {
 		shape := fingerprint.ShapeOf(irtest.Func(t, "define void @f(ptr %p, i64 %x) {\n"+test.body+"\nret void\n}"))
 		if shape.String() != test.shape || shape.Core().String() != test.core {
 			t.Errorf("%s\nhas the shape %q with the core %q, want %q and %q", test.body, shape, shape.Core(), test.shape, test.core)
+		}
+	}
+}
+
+func TestWaysOfCallingAreTraits(t *testing.T) {
+	for _, test := range []struct{ convention, marker, attribute, want string }{
+		{"", "", "", "call"},
+		{"swifttailcc", "tail", "", "call tail-call tailcc"},
+		{"coldcc", "", "byval(i64)", "byval call coldcc"},
+	} {
+		f := irtest.Func(t, fmt.Sprintf(`declare %[1]s void @g(ptr %[3]s)
+define void @f(ptr %%p) {
+  %[2]s call %[1]s void @g(ptr %[3]s %%p)
+  ret void
+}`, test.convention, test.marker, test.attribute))
+		if got := fingerprint.ShapeOf(f).Core().String(); got != test.want {
+			t.Errorf("got %q, want %q", got, test.want)
 		}
 	}
 }

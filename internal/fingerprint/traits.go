@@ -53,6 +53,31 @@ func appendTraits(traits []string, v *ir.Value) []string {
 	for i, arg := range v.Args {
 		add(operandTrait(v, i, arg))
 	}
+	if v.Op == ir.OpCall {
+		traits = appendCallTraits(traits, v)
+	}
+	return traits
+}
+
+// appendCallTraits tells apart the ways of calling, each of which a backend lowers with code of its own.
+func appendCallTraits(traits []string, call *ir.Value) []string {
+	switch convention := call.Callee.CallingConv; {
+	case strings.HasSuffix(convention, "tailcc"):
+		traits = append(traits, "tailcc") // Swift's differs only in its registers
+	case convention != "":
+		traits = append(traits, strings.ReplaceAll(convention, " ", ""))
+	}
+	if site := call.Site(); site.Tail || site.MustTail {
+		traits = append(traits, "tail-call")
+	}
+	for _, p := range call.Callee.Params {
+		if p.Attrs != nil && p.Attrs.ByVal != ir.Void {
+			traits = append(traits, "byval")
+		}
+		if p.Attrs != nil && p.Attrs.StructRet != ir.Void {
+			traits = append(traits, "sret")
+		}
+	}
 	return traits
 }
 
