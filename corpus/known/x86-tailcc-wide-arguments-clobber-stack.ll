@@ -7,7 +7,7 @@
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 20.1.8 21.1.8
 ; Origin: collected
 ; Shape: call
-; Needs-IR: tail call (swift)?tailcc .*\bi(72|96|120|128|192|256)\b
+; Needs-IR: call (swift)?tailcc .*\bi(72|96|120|128|192|256)\b
 
 define tailcc i64 @g(i64 %a, i64 %b, i64 %c, i64 %d, i256 %u, i256 %v, i64 %e) noinline nounwind {
   %r = add i64 %a, %e
