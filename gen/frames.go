@@ -24,18 +24,27 @@ func (b *builder) chooseFrameAttributes() {
 
 func (b *builder) mayRealign() bool { return !slices.Contains(b.f.Attributes, noRealignment) }
 
-// finishFrameAttributes allows realignment after all if a slot needs it. Backends would give the slot
+// finishFrameAttributes allows realignment after all if a slot or a byval copy needs it. Backends would give the slot
 // less alignment than it asks for, which is not their mistake.
 func (b *builder) finishFrameAttributes() {
 	if b.mayRealign() {
 		return
 	}
 	for v := range b.f.Instrs() {
-		if v.Op == ir.OpAlloca && v.Align > leastStackAlign {
+		if needsRealignment(v) {
 			b.f.Attributes = slices.DeleteFunc(b.f.Attributes, func(a string) bool { return a == noRealignment })
 			return
 		}
 	}
+}
+
+func needsRealignment(v *ir.Value) bool {
+	if v.Op != ir.OpCall {
+		return v.Op == ir.OpAlloca && v.Align > leastStackAlign
+	}
+	return slices.ContainsFunc(v.Callee.Params, func(p *ir.Value) bool {
+		return p.Attrs != nil && p.Attrs.ByVal != ir.Void && p.Attrs.Align > leastStackAlign
+	})
 }
 
 // local is a stack slot with a lifetime. Only a few fields of it are ever used, however large it is.

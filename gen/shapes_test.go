@@ -176,3 +176,26 @@ func TestFamiliesReachTheirShapes(t *testing.T) {
 		}
 	}
 }
+
+func TestAFunctionThatCopiesAnOverAlignedArgumentMayRealign(t *testing.T) {
+	cfg, copies := llcConfig(t, "armv7"), 0
+	cfg.Require = union(memoryArguments, frameAttributes)
+	for c := range programs(cfg, 1, 300) {
+		funcs, _ := c.Func.Uses()
+		for _, f := range funcs {
+			if regexp.MustCompile(`call .*byval\([^)]*\) align 16`).MatchString(bodyOf(f)) {
+				if copies++; slices.Contains(f.Attributes, noRealignment) {
+					t.Fatalf("@%s cannot align its copy:\n%s", f.Name, c.Func)
+				}
+			}
+		}
+	}
+	if copies == 0 {
+		t.Error("no function passes such an argument")
+	}
+}
+
+// bodyOf leaves out the callees, which are printed with f.
+func bodyOf(f *ir.Func) string {
+	return regexp.MustCompile(`(?s)define [^\n]*@` + regexp.QuoteMeta(f.Name) + `\(.*?\n}`).FindString(f.String())
+}

@@ -127,3 +127,21 @@ func TestAnAlignedAtomicThatGoesThroughTheLibraryIsNotTorn(t *testing.T) {
   ret void
 }`, 8))
 }
+
+func TestAResultThatARoutineStoresMayBeReadBack(t *testing.T) {
+	const text = `declare { float, i32 } @llvm.frexp.f32.i32(float)
+define void @f(ptr %p, float %x) {
+  %pair = call { float, i32 } @llvm.frexp.f32.i32(float %x)
+  %exponent = extractvalue { float, i32 } %pair, 1
+  store i32 %exponent, ptr %p, align 4
+  %next = getelementptr i8, ptr %p, i64 4
+  store i32 %exponent, ptr %next, align 4
+  %again = load volatile i32, ptr %p, align 4
+  %next.again = load volatile i32, ptr %next, align 4
+  ret void
+}`
+	for _, flags := range []string{aarch64, "-mtriple=powerpc-linux-gnu"} {
+		c := open(t, Options{Thorough: true}, flags)
+		expect(t, check(t, c, casesOf(t, c, text, 2)), "pass")
+	}
+}

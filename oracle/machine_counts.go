@@ -64,7 +64,7 @@ func (c *traceCheck) findRepeatsOf(write bool) *Failure {
 		footprint := &c.footprints[i]
 		reach := c.run.reachOf(footprint)
 		times := c.timesMoved(want, footprint, write)
-		if times == anyNumber {
+		if times == anyNumber || !write && c.isStoredByRoutine(want) {
 			unlimited = unlimited.with(reach.Address, reach.end())
 		}
 		for at := reach.Address; times > 0 && at < reach.end(); at++ {
@@ -90,6 +90,13 @@ func (c *traceCheck) findRepeatsOf(write bool) *Failure {
 		}
 	}
 	return nil
+}
+
+// isStoredByRoutine reports whether a library routine has made some of an ordinary store. A routine such as frexp
+// returns through a pointer, which may be the store's own, and other users of the result then read it back.
+func (c *traceCheck) isStoredByRoutine(want *Access) bool {
+	return want.Write && !want.Volatile && !want.isAtomic() && !isBulk(want) &&
+		slices.ContainsFunc(c.got, func(got Access) bool { return got.Write && got.InLibrary && want.contains(got) })
 }
 
 // mayBeOtherRead reports whether a read may serve no access of the original's trace. A library
