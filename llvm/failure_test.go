@@ -66,10 +66,24 @@ func TestTroubleIsBlamedOnOneFunction(t *testing.T) {
 	}
 }
 
+// longWithoutCrash is a history after which llc gets large modules.
+var longWithoutCrash = riskCount{seen: 100_000}
+
+func TestModulesShrinkWhereCrashesAreFrequent(t *testing.T) {
+	const start = 10
+	if size := longWithoutCrash.moduleSize(start); size != 900 {
+		t.Errorf("without crashes, a module has %d functions", size)
+	}
+	if size := (riskCount{seen: 99_500, failed: 199}).moduleSize(start); size != 100 {
+		t.Errorf("with a crash in 500 functions, a module has %d", size)
+	}
+}
+
 func TestALargeModuleReportsProgressOnlyAfterAStall(t *testing.T) {
 	const size = 300
 	flags := filepath.Join(t.TempDir(), "flags")
 	c, _ := troubled(t, fmt.Sprintf(`echo "$*" >>'%s'; [ $bad = @bad0 ] || sleep 1000`, flags))
+	c.risks.rest = longWithoutCrash
 	reportsProgress := func(bad int, rule string) bool {
 		t.Helper()
 		if err := os.WriteFile(flags, nil, 0o644); err != nil {
@@ -100,6 +114,7 @@ func TestEatingMemoryIsAHang(t *testing.T) {
 
 func TestLikelyCulpritsGetAModuleOfTheirOwn(t *testing.T) {
 	c, runs := troubled(t, namingCrash)
+	c.risks.rest = longWithoutCrash
 	cases, want := batchWith(200, "compiler-crash", 150)
 	cases[150].Func.Blocks[0].Instrs[0].Flags = ir.NonTemporal
 	expect(t, check(t, c, cases), want...)
