@@ -109,9 +109,12 @@ func replayBug(ctx context.Context, bug *corpus.KnownBug, known []*corpus.KnownB
 		return true
 	}
 	for _, program := range replay.Commands(bug) {
-		result, note := replayOn(ctx, program, bug, known)
-		for left := replay.Tries(bug) - 1; left > 0 && result == stopped; left-- {
-			result, note = replayOn(ctx, program, bug, known)
+		var result status
+		var note string
+		for ctx := range replay.Tries(ctx, bug) {
+			if result, note = replayOn(ctx, program, bug, known); result != stopped {
+				break
+			}
 		}
 		if result == untried {
 			continue

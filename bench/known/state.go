@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/memfuzz/memfuzz/corpus"
+	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/internal/replay"
 	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/ir"
@@ -46,10 +47,14 @@ func stateOn(ctx context.Context, program string, bug *corpus.KnownBug, known []
 func stateOfCase(
 	ctx context.Context, compiler subject.Subject, c ir.Case, bug *corpus.KnownBug, known []*corpus.KnownBug,
 ) (status, string) {
-	found, err := replay.Case(ctx, compiler, c)
-	compileOnly := compiler.CheapVariants(&oracle.Failure{Rule: oracle.CompilerCrash})[0]
-	for left := replay.Tries(bug) - 1; left > 0 && errors.Is(err, replay.ErrPasses); left-- {
-		found, err = replay.Case(ctx, compileOnly, c)
+	var found reduce.Failing
+	var err error
+	checker := compiler
+	for ctx := range replay.Tries(ctx, bug) {
+		if found, err = replay.Case(ctx, checker, c); !errors.Is(err, replay.ErrPasses) {
+			break
+		}
+		checker = compiler.CheapVariants(&oracle.Failure{Rule: oracle.CompilerCrash})[0] // only a crash is tried again
 	}
 	switch {
 	case errors.Is(err, replay.ErrPasses):

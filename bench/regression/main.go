@@ -179,7 +179,7 @@ func findingOf(ctx context.Context, bug *corpus.KnownBug, bad *toolrun.Binary) (
 	defer s.Close()
 	triager := triage.New(triage.Options{Known: []*corpus.KnownBug{bug}})
 	defer triager.Close()
-	for range replay.Tries(bug) {
+	for ctx := range replay.Tries(ctx, bug) {
 		found, err := replay.Case(ctx, s, bug.Cases[0])
 		if errors.Is(err, replay.ErrPasses) {
 			continue

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/internal/subject/tools"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
@@ -101,7 +103,7 @@ func withInputs(given []ir.Case, s subject.Checker) []ir.Case {
 func Failures(ctx context.Context, s subject.Subject, bug *corpus.KnownBug) ([]*oracle.Failure, error) {
 	cases := withInputs(bug.Cases, s)
 	var failures []*oracle.Failure
-	for left := Tries(bug); left > 0 && len(failures) == 0; left-- {
+	for ctx := range Tries(ctx, bug) {
 		verdicts, err := s.Check(ctx, cases)
 		if err != nil {
 			return nil, fmt.Errorf("replaying the known bug %s: %w", bug.Name, err)
@@ -111,16 +113,21 @@ func Failures(ctx context.Context, s subject.Subject, bug *corpus.KnownBug) ([]*
 				failures = append(failures, v.Failure)
 			}
 		}
+		if len(failures) > 0 {
+			break
+		}
 		s = s.CheapVariants(&oracle.Failure{Rule: oracle.CompilerCrash})[0] // only a crash is tried again
 	}
 	return failures, nil
 }
 
-// Tries returns how often to try a bug before it counts as gone. A crash that reads stray memory
-// comes and goes with the addresses at which the tool is loaded.
-func Tries(bug *corpus.KnownBug) int {
+// Tries yields a context for each try that a bug gets before it counts as gone. A crash that reads stray memory
+// comes and goes with the addresses at which the tool is loaded, so each further try loads it anew.
+func Tries(ctx context.Context, bug *corpus.KnownBug) iter.Seq[context.Context] {
+	const furtherTriesOfCrash = 31
+	tries := []context.Context{ctx}
 	if bug.Kind == oracle.Crash {
-		return 32
+		tries = append(tries, slices.Repeat([]context.Context{toolrun.Afresh(ctx)}, furtherTriesOfCrash)...)
 	}
-	return 1
+	return slices.Values(tries)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/memfuzz/memfuzz/internal/inputs"
 	"github.com/memfuzz/memfuzz/internal/lit"
 	"github.com/memfuzz/memfuzz/internal/llvmtest"
+	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/internal/replay"
 	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/internal/subject/llc"
@@ -69,14 +70,15 @@ func TestKnownBugsOfLLVM22StillFail(t *testing.T) {
 			t.Parallel()
 			compiler := open(t, tools, bug)
 			for _, c := range bug.Cases {
-				for try := 1; ; try++ {
-					found, err := replay.Case(t.Context(), compiler, c)
-					if err == nil && found.Failure.Rule.Kind() == bug.Kind {
+				var found reduce.Failing
+				var err error
+				for ctx := range replay.Tries(t.Context(), bug) {
+					if found, err = replay.Case(ctx, compiler, c); err == nil && found.Failure.Rule.Kind() == bug.Kind {
 						break
 					}
-					if try == replay.Tries(bug) {
-						t.Fatalf("want %s; got %v, error %v", bug.Kind, found.Failure, err)
-					}
+				}
+				if err != nil || found.Failure.Rule.Kind() != bug.Kind {
+					t.Fatalf("want %s; got %v, error %v", bug.Kind, found.Failure, err)
 				}
 			}
 		})

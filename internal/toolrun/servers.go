@@ -11,7 +11,7 @@ import (
 )
 
 // Triage starts each tool hundreds of times for a few small functions, so one that is started often
-// gets a fork server. That changes nothing but the time, and so a tool that can have none goes without notice.
+// gets a fork server. That saves only time, and so a tool that can have none goes without notice.
 
 // startsBeforeServer is how many starts cost as much as a server does.
 const startsBeforeServer = 8
@@ -29,9 +29,15 @@ type servers struct {
 	library  string // empty if it cannot be built
 }
 
+type afreshKey struct{}
+
+// Afresh returns a context under which no tool is forked. Forks all have their server's addresses,
+// so a fault that depends on those shows in every one of them or in none.
+func Afresh(ctx context.Context) context.Context { return context.WithValue(ctx, afreshKey{}, true) }
+
 // Execute is proc.Run for a tool of LLVM's.
 func (w *Workspace) Execute(ctx context.Context, command proc.Command) (proc.Result, error) {
-	if len(command.Env) == 0 {
+	if len(command.Env) == 0 && ctx.Value(afreshKey{}) == nil {
 		command.Server = w.serverOf(ctx, command.Args[0])
 	}
 	command.Env = append(slices.Clip(command.Env), noSymbols)

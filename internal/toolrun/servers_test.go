@@ -67,6 +67,17 @@ func TestAForkNeedsNoFileAndActsAsAFreshStart(t *testing.T) {
 	}
 }
 
+func TestAfreshStartsTheFileAgain(t *testing.T) {
+	wrapper := scriptOf(t, "LC_ALL=C exec "+llvmtest.LLC(t, 22)+` "$@"`)
+	w, llc, _ := wornIn(t, wrapper)
+	if err := os.Remove(wrapper); err != nil { // so only a fork can run
+		t.Fatal(err)
+	}
+	if _, err := w.Translate(toolrun.Afresh(t.Context()), llc, []byte(sound), forX86); err == nil {
+		t.Error("the server was forked")
+	}
+}
+
 func scriptOf(t *testing.T, commands string) string {
 	path := filepath.Join(t.TempDir(), "llc")
 	if err := os.WriteFile(path, []byte("#!/bin/sh\n"+commands+"\n"), 0o755); err != nil {
