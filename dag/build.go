@@ -42,7 +42,7 @@ func checkSupported(f *ir.Func) error {
 		if isTooLarge(p) {
 			return fmt.Errorf("a parameter of type %s: %w", p.Type, ErrUnsupported)
 		}
-		if p.Attrs != nil && p.Attrs.ByVal != ir.Void {
+		if p.Attrs.IsByVal() {
 			return fmt.Errorf("a byval parameter: %w", ErrUnsupported)
 		}
 	}

@@ -137,7 +137,7 @@ func (b *builder) useParameter(p parameter, v *ir.Value) {
 	first := len(b.accesses)
 	switch {
 	case p.isP:
-	case p.isByVal():
+	case p.attrs.IsByVal():
 		if b.oneIn(3) {
 			t := b.typeWithin(size)
 			b.store(b.value(t), b.within(own, size, t))
@@ -243,7 +243,7 @@ func (b *builder) passOn(proto *prototype, depth int) *ir.Value {
 // isLike reports whether two parameters can take each other's arguments.
 func (p parameter) isLike(other parameter) bool {
 	return p.t == other.t && !p.isP && !other.isP && !p.isSRet() && !other.isSRet() &&
-		p.pointee() == other.pointee() && (!p.isByVal() || p.attrs.Align == other.attrs.Align)
+		p.pointee() == other.pointee() && (!p.attrs.IsByVal() || p.attrs.Align == other.attrs.Align)
 }
 
 // parameterOrNew returns a value for wanted: one of the current function's parameters, or a new one.

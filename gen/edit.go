@@ -183,7 +183,7 @@ func mayBePlaced(v *ir.Value, depth int) bool {
 	case op == ir.OpAlloca, op == ir.OpGlobal, op == ir.OpFunction, depth == 0:
 		return true
 	case op == ir.OpParam:
-		return v.Attrs != nil && v.Attrs.ByVal != ir.Void
+		return v.Attrs.IsByVal()
 	case op == ir.OpIntToPtr && v.Args[0].Op.IsBinary():
 		return mayBePlaced(v.Args[0].Args[0], depth-1)
 	case op == ir.OpSelect && v.Type.IsPtr():

@@ -43,7 +43,7 @@ func needsRealignment(v *ir.Value) bool {
 		return v.Op == ir.OpAlloca && v.Align > leastStackAlign
 	}
 	return slices.ContainsFunc(v.Callee.Params, func(p *ir.Value) bool {
-		return p.Attrs != nil && p.Attrs.ByVal != ir.Void && p.Attrs.Align > leastStackAlign
+		return p.Attrs.IsByVal() && p.Attrs.Align > leastStackAlign
 	})
 }
 

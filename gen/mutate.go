@@ -145,7 +145,7 @@ func (b *builder) adoptFunction() map[*ir.Value]*object {
 	var pointers []*ir.Value
 	for _, param := range b.f.Params {
 		switch {
-		case param.Type == ir.Ptr && (param.Attrs == nil || param.Attrs.ByVal == ir.Void):
+		case param.Type == ir.Ptr && !param.Attrs.IsByVal():
 			pointers = append(pointers, param)
 		case isScalarInt(param.Type) && param.Type.LaneBits() >= 8:
 			b.pool = append(b.pool, param)

@@ -32,8 +32,6 @@ func (p parameter) pointee() ir.Type {
 	return p.attrs.StructRet
 }
 
-func (p parameter) isByVal() bool { return p.attrs != nil && p.attrs.ByVal != ir.Void }
-
 func (p parameter) isSRet() bool { return p.attrs != nil && p.attrs.StructRet != ir.Void }
 
 func (p *prototype) hasSRet() bool { return slices.ContainsFunc(p.params, parameter.isSRet) }

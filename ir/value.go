@@ -54,6 +54,9 @@ type Attrs struct {
 	Call                  *CallSite
 }
 
+// IsByVal reports whether the pointee is passed as a copy. a may be nil.
+func (a *Attrs) IsByVal() bool { return a != nil && a.ByVal != Void }
+
 // Range is the integers from Lo up to but excluding Hi. It may wrap around.
 type Range struct{ Lo, Hi Uint128 }
 

@@ -137,7 +137,7 @@ func (c *Compiler) excludesVectorLength(f *ir.Func) string {
 }
 
 func takesByValue(f *ir.Func) bool {
-	return slices.ContainsFunc(f.Params, func(p *ir.Value) bool { return p.Attrs != nil && p.Attrs.ByVal != ir.Void })
+	return slices.ContainsFunc(f.Params, func(p *ir.Value) bool { return p.Attrs.IsByVal() })
 }
 
 // admit gives j its function for llc: the original, or a clone that can share

@@ -81,9 +81,10 @@ func (b *batch) compileByRisk(ctx context.Context, jobs []*job) error {
 		return b.compile(ctx, jobs) // variants of one failure teach nothing about other programs
 	}
 	risky, rest := b.risks.split(jobs)
+	hasCrashed := b.risks.hasCrashed()
 	for _, j := range risky {
 		// A crash under a watcher costs a further run, so what has often crashed goes unwatched.
-		j.wasWatched = b.risks.crashed.Load()
+		j.wasWatched = hasCrashed
 	}
 	riskySize, size := b.risks.moduleSizes(b.watcher != nil)
 	for _, module := range append(inModules(risky, riskySize), inModules(rest, size)...) {
@@ -110,7 +111,6 @@ type risks struct {
 	counts      map[form]riskCount
 	risky, rest riskCount   // by how split had taken the functions
 	stalled     atomic.Bool // llc has run out of time
-	crashed     atomic.Bool
 }
 
 type riskCount struct{ seen, failed int }
@@ -128,6 +128,12 @@ func (c riskCount) moduleSize(start float64) int {
 	const assumed, largest = 500, 900 // one crash in so many functions is assumed at first
 	crashEvery := float64(c.seen+assumed) / float64(c.failed+1)
 	return min(int(math.Sqrt(2*start*crashEvery)), largest)
+}
+
+func (r *risks) hasCrashed() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.risky.failed+r.rest.failed > 0
 }
 
 func (r *risks) moduleSizes(isWatched bool) (risky, rest int) {
@@ -173,17 +179,15 @@ func (r *risks) split(jobs []*job) (risky, rest []*job) {
 func (r *risks) note(risky, rest []*job) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for i, j := range slices.Concat(risky, rest) {
+	r.count(&r.risky, risky)
+	r.count(&r.rest, rest)
+}
+
+func (r *risks) count(total *riskCount, jobs []*job) {
+	for _, j := range jobs {
+		*total = total.with(j)
 		for _, f := range j.forms {
 			r.counts[f] = r.counts[f].with(j)
-		}
-		if i < len(risky) {
-			r.risky = r.risky.with(j)
-		} else {
-			r.rest = r.rest.with(j)
-		}
-		if j.verdict.Failure != nil {
-			r.crashed.Store(true)
 		}
 	}
 }

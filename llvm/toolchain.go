@@ -42,8 +42,11 @@ func openToolchain(ctx context.Context, options Options) (*toolchain, error) {
 		}
 	}
 	t.linker, t.noLinker = toolrun.FindLinker()
-	t.Workspace, err = toolrun.NewWorkspace(options.Notify)
-	return t, err
+	if t.Workspace, err = toolrun.NewWorkspace(options.Notify); err != nil {
+		return nil, err
+	}
+	t.HelperLLC = options.HelperLLC
+	return t, nil
 }
 
 // link runs the linker, and returns the path of its output.

@@ -65,7 +65,7 @@ func (p *parser) incoming(name string, t ir.Type) (Reg, error) {
 	argument, piece := -1, 0
 	for i, param := range params {
 		n := p.registersFor(param.Type)
-		if n == 0 || param.Attrs != nil && param.Attrs.ByVal != ir.Void {
+		if n == 0 || param.Attrs.IsByVal() {
 			return NoReg, errCallingConvention
 		}
 		if position >= total {

@@ -81,7 +81,7 @@ func (tr *translator) blockFor(b *ir.Block) *Block {
 func (tr *translator) arguments() {
 	var index uint64
 	for _, p := range tr.Func.Source.Params {
-		if p.Attrs != nil && p.Attrs.ByVal != ir.Void {
+		if p.Attrs.IsByVal() {
 			tr.unsupported("a byval argument")
 		}
 		if !tr.supports(p.Type) {

@@ -73,7 +73,7 @@ func (p *placedAddresses) objectOf(k mark) *object { return &p.m.objects[k-1] }
 
 func (p *placedAddresses) enter(r *routine) {
 	for i, param := range r.fn.Params {
-		if param.Attrs != nil && param.Attrs.ByVal != ir.Void {
+		if param.Attrs.IsByVal() {
 			p.markSlot(r.params[i])
 		}
 	}

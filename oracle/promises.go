@@ -18,7 +18,7 @@ func (m *machine) enter(r *routine) {
 			continue
 		}
 		pointer := &m.words[r.params[i].at]
-		if p.Attrs != nil && p.Attrs.ByVal != ir.Void {
+		if p.Attrs.IsByVal() {
 			m.copyArgument(pointer, p)
 			m.followCopy(r.params[i])
 		}

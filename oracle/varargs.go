@@ -105,7 +105,7 @@ func (m *machine) startArguments(s *step) {
 	for i, r := range variable {
 		attrs := m.caller.instr.Site().Arg(len(f.Params) + i)
 		isOverwritten := r.at >= m.routine.first && r.at < m.routine.end // by a call of itself
-		isKnown = isKnown && !isOverwritten && isPromoted(r.typ) && (attrs == nil || attrs.ByVal == ir.Void)
+		isKnown = isKnown && !isOverwritten && isPromoted(r.typ) && !attrs.IsByVal()
 		offsets[i] = areas.place(r.typ, r.size())
 	}
 	if !isKnown || !f.Variadic {

@@ -40,7 +40,7 @@ func parameterOf(p *ir.Value) string { return parameterType(p) + passing(p.Attrs
 
 func parameterType(p *ir.Value) string {
 	switch {
-	case p.Attrs != nil && p.Attrs.ByVal != ir.Void:
+	case p.Attrs.IsByVal():
 		return spell(p.Attrs.ByVal) + "*"
 	case p.Attrs != nil && p.Attrs.StructRet != ir.Void:
 		return spell(p.Attrs.StructRet) + "*"

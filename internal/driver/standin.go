@@ -41,7 +41,7 @@ func (s StandIn) Obstacle(t target.Target) string {
 	for i, p := range s.Callee.Params {
 		words += t.Layout.Words(p.Type)
 		isPromoted := slices.Contains([]ir.Type{ir.I32, ir.I64, ir.Ptr, ir.Double}, p.Type) &&
-			(p.Attrs == nil || p.Attrs.ByVal == ir.Void)
+			!p.Attrs.IsByVal()
 		if i >= s.Fixed && !isPromoted && !slices.Contains([]string{"x86_64", "i386", "aarch64"}, t.Arch) {
 			return "a variable argument that C does not pass so"
 		}

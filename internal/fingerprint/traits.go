@@ -71,7 +71,7 @@ func appendCallTraits(traits []string, call *ir.Value) []string {
 		traits = append(traits, "tail-call")
 	}
 	for _, p := range call.Callee.Params {
-		if p.Attrs != nil && p.Attrs.ByVal != ir.Void {
+		if p.Attrs.IsByVal() {
 			traits = append(traits, "byval")
 		}
 		if p.Attrs != nil && p.Attrs.StructRet != ir.Void {

@@ -77,6 +77,7 @@ func roughCuts(s *survey) []edit {
 	if Size(s.Func) <= small {
 		return nil
 	}
+	// These are the cuts, with those first that take most from a large program.
 	return editsOf(s, deadCode, slicesOfAccesses, flowCuts, plainerCalls, resultCuts)
 }
 

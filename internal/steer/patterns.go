@@ -127,7 +127,7 @@ func appendCall(patterns []pattern, v *ir.Value) []pattern {
 	for i, param := range v.Callee.Params {
 		patterns = append(patterns, patternOf(passing{
 			v.Callee.CallingConv, v.Site().Tail, v.Site().MustTail, classOf(param.Type).coarse(),
-			i >= inRegisters, param.Attrs != nil && param.Attrs.ByVal != ir.Void,
+			i >= inRegisters, param.Attrs.IsByVal(),
 		}))
 	}
 	return patterns

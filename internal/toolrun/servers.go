@@ -70,7 +70,7 @@ func (w *Workspace) serverOf(ctx context.Context, program string) *proc.Server {
 
 // buildServerLibrary takes an installed llc: the build under test may have the mistake that is being looked for.
 func buildServerLibrary(ctx context.Context, w *Workspace) (string, error) {
-	llc, err := Find(ctx, "llc", "")
+	llc, err := Find(ctx, "llc", w.HelperLLC)
 	if err != nil {
 		return "", err
 	}

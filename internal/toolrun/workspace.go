@@ -18,6 +18,9 @@ import (
 // Workspace is what the runs of one opened tool share: a scratch folder, fork servers, the notices that
 // the user has had, and the hangs that were seen. It is safe for concurrent use.
 type Workspace struct {
+	// HelperLLC compiles the fork server. If it is empty, the newest llc on PATH does.
+	HelperLLC string
+
 	scratch *proc.Scratch
 	files   atomic.Int64
 	servers servers

@@ -31,8 +31,11 @@ func openBuild(ctx context.Context, options subject.Options) (*build, error) {
 	if err := b.listPasses(ctx); err != nil {
 		return nil, fmt.Errorf("%s does not list its passes, as an opt does: %w", opt.Name, err)
 	}
-	b.Workspace, err = toolrun.NewWorkspace(options.Notify)
-	return b, err
+	if b.Workspace, err = toolrun.NewWorkspace(options.Notify); err != nil {
+		return nil, err
+	}
+	b.HelperLLC = options.HelperLLC
+	return b, nil
 }
 
 // listPasses reads a list of indented names, under headings such as "Function analyses:".
