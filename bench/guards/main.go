@@ -133,8 +133,9 @@ func (b *bench) try(ctx context.Context, f realfaults.Fault) (o outcome, err err
 	})
 	err = c.Run(running)
 	summary := c.Recorder.Summary()
-	if o.Tally = summary.Tally; o.stoppedBy == "" && len(summary.Errors) > 0 {
-		o.stoppedBy, o.spent = "an error: "+strings.SplitN(summary.Errors[0], "\n", 2)[0], clock.Spent()
+	o.Tally = summary.Tally
+	for _, message := range summary.Errors {
+		fmt.Printf("%-44s error: %s\n", f.Name, message) // it does not count as stopping the patch
 	}
 	return o, errors.Join(err, ctx.Err())
 }

@@ -56,6 +56,16 @@ func TestOnlyTheProgramsThatAPatchTouchesDiffer(t *testing.T) {
 	}, same, value, crash, alignment, pooled)
 }
 
+func TestAnOutlinedFunctionCountsForItsCallers(t *testing.T) {
+	llc := llvmtest.StandIn(t, `[ $module = /dev/null ] || sed -i 's/i32 77,/i32 78,/' $module
+	exec $LLC "$@"`)
+	shared := storing("volatile i32 77, ptr %p" + strings.Repeat("\nstore volatile i16 0, ptr %p\nstore volatile i8 0, ptr %p", 4))
+	same := storing("i64 0, ptr %p")
+	flags := []string{"-mtriple=aarch64", "-enable-machine-outliner=always"}
+	tested := corpus.Subject{Class: corpus.LLVMSubject, LLC: llc, Flags: flags}
+	wantDiffs(t, tested, llvmtest.LLC(t, 22), map[string]string{shared: "+mov w8, #78"}, shared, same, shared, shared)
+}
+
 func TestAnAttributeGroupCountsForItsFunctionAlone(t *testing.T) {
 	opt := llvmtest.StandInOpt(t, `[ $module = /dev/null ] || sed -i 's/store i8 1,/store volatile i8 1,/' $module
 	exec $OPT "$@"`)

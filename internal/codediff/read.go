@@ -3,6 +3,7 @@ package codediff
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,13 +26,15 @@ func beginsMachineCode(line []byte) bool { return bytes.HasPrefix(line, []byte(m
 
 var symbolPrefix = regexp.MustCompile(`program(\d+)_`)
 
-// numberOf returns the number of the first job that text names, or -1.
+const noJob = -1
+
+// numberOf returns the number of the first job that text names, or noJob.
 func numberOf(text string) int {
 	if match := symbolPrefix.FindStringSubmatch(text); match != nil {
 		number, _ := strconv.Atoi(match[1]) // it is one of ours
 		return number
 	}
-	return -1
+	return noJob
 }
 
 var (
@@ -61,11 +64,20 @@ func sections(text, begin, end string) []string {
 
 func readAssembly(assembly, stderr string) map[int]output {
 	byJob := map[int]output{}
+	var made []string // by llc itself, such as outlined functions and thunks
 	for _, function := range sections(assembly, "-- Begin function ", "-- End function") {
 		name, body, _ := strings.Cut(function, "\n")
+		if numberOf(name) == noJob {
+			made = append(made, function)
+			continue
+		}
 		o := byJob[numberOf(name)]
 		o.assembly += body + "\n"
 		byJob[numberOf(name)] = o
+	}
+	for number, o := range byJob {
+		o.assembly += bodiesUsedBy(o.assembly, made)
+		byJob[number] = o
 	}
 	for _, match := range fallback.FindAllStringSubmatch(stderr, -1) {
 		if o, found := byJob[numberOf(match[1])]; found {
@@ -81,6 +93,17 @@ func readAssembly(assembly, stderr string) map[int]output {
 		}
 	}
 	return byJob
+}
+
+// bodiesUsedBy returns the code of those functions that the assembly names. Each begins with a line for its name.
+func bodiesUsedBy(assembly string, functions []string) (bodies string) {
+	for _, function := range functions {
+		name, body, _ := strings.Cut(function, "\n")
+		if slices.Contains(strings.Fields(assembly), name) {
+			bodies += body + "\n"
+		}
+	}
+	return bodies
 }
 
 func (o output) code() code {
@@ -135,5 +158,6 @@ func readIR(module, _ string) map[int]output {
 		o.ir += standAlone(reference.ReplaceAllString(text, "!"))
 		byJob[numberOf(function)] = o
 	}
+	delete(byJob, noJob)
 	return byJob
 }
