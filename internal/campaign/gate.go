@@ -42,14 +42,16 @@ func (r *Recorder) compareCode(
 			programs[i] = cases[i].Func
 		}
 	}
-	return r.noteDifferences(ctx, t, s, cases, verdicts, r.codeOf(ctx, t, s, programs))
+	return r.noteDifferences(ctx, t, s, cases, verdicts, r.codeOf(ctx, t, s, programs, codediff.Whole))
 }
 
 // codeOf returns a result for each program. One that is nil is not compared.
-func (r *Recorder) codeOf(ctx context.Context, t *triage.Triager, s triage.Subject, programs []*ir.Func) []codediff.Result {
+func (r *Recorder) codeOf(
+	ctx context.Context, t *triage.Triager, s triage.Subject, programs []*ir.Func, extent codediff.Extent,
+) []codediff.Result {
 	results := make([]codediff.Result, len(programs))
 	r.whileComparing(ctx, func() error {
-		compared, err := t.CompareCode(ctx, s, programs)
+		compared, err := t.CompareCode(ctx, s, programs, extent)
 		copy(results, compared)
 		return err
 	})
@@ -103,8 +105,11 @@ func (r *Recorder) Differences() []corpus.Difference {
 // isGate reports whether the run spends its time on what the baseline compiles differently.
 func (c *Campaign) isGate() bool { return c.Plan.Count == 0 && c.Triager.HasBaseline(c.Subjects[0]) }
 
-// skipBothStop is the reason under which a gate counts a program that stops both builds.
-const skipBothStop = "the baseline does not compile it either"
+// The reasons under which a gate counts the programs that it does not judge.
+const (
+	skipBothStop   = "the baseline does not compile it either"
+	skipAfterStall = "the patched build stalled on another program of its batch"
+)
 
 // judgeDifferences is judge for a gate. The programs that differ get every check. The others are right
 // if the baseline is, so they count as checked; but now and then s judges them all the same.
@@ -114,17 +119,18 @@ func (c *Campaign) judgeDifferences(ctx context.Context, s triage.Subject, b bat
 		programs[i] = g.cases[i].Func
 	}
 	tested, verdicts := c.Subjects[b.Subject], make([]oracle.Verdict, len(programs))
-	results := c.Recorder.codeOf(ctx, c.Triager, tested, programs)
+	results := c.Recorder.codeOf(ctx, c.Triager, tested, programs, codediff.UpToStall)
 	isAudit := c.schedule.isAudit(b.Subject)
 	var differing, audited []int
 	for i, result := range results {
-		differs := result.Diff != "" || !result.Compared
-		if differs {
-			differing = append(differing, i)
-		}
-		if result.BothStop {
+		switch {
+		case result.IsLeftOut:
+			verdicts[i].Skip = skipAfterStall
+		case result.BothStop:
 			verdicts[i].Skip = skipBothStop
-		} else if !differs && (isAudit || c.reach != nil) { // an aim is measured on every program
+		case result.Diff != "" || !result.Compared:
+			differing = append(differing, i)
+		case isAudit || c.reach != nil: // an aim is measured on every program
 			audited = append(audited, i)
 		}
 	}

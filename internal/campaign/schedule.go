@@ -176,11 +176,13 @@ func (s *schedule) noteDifference(subject int) {
 }
 
 // isAudit reports whether a gate is to judge all of a subject's next batch. Equal assembly can still be encoded
-// wrongly, which is likelier to be what a patch does while no other difference has shown.
+// wrongly, which is likelier to be what a patch does while no other difference has shown. The first batches
+// are spared, since most patches show in those.
 func (s *schedule) isAudit(subject int) bool {
 	const untilADifference, afterOne = 4, 16
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	p := &s.Subjects[subject]
-	return p.batches%afterOne == 0 || !p.differs && p.batches%untilADifference == 0
+	next := p.batches + 1
+	return next%afterOne == 0 || !p.differs && next%untilADifference == 0
 }

@@ -1,6 +1,7 @@
 package codediff
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +23,7 @@ func wantDiffs(t *testing.T, tested corpus.Subject, baseline string, programs ma
 		t.Fatal(err)
 	}
 	defer comparer.Close()
-	results, err := comparer.Compare(t.Context(), tested, funcs)
+	results, err := comparer.Compare(t.Context(), tested, funcs, Whole)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,6 +65,23 @@ func TestAnOutlinedFunctionCountsForItsCallers(t *testing.T) {
 	flags := []string{"-mtriple=aarch64", "-enable-machine-outliner=always"}
 	tested := corpus.Subject{Class: corpus.LLVMSubject, LLC: llc, Flags: flags}
 	wantDiffs(t, tested, llvmtest.LLC(t, 22), map[string]string{shared: "+mov w8, #78"}, shared, same, shared, shared)
+}
+
+func TestAComparisonMayEndAtAStall(t *testing.T) {
+	t.Parallel()
+	llc := llvmtest.StandIn(t, `if grep -qs 'i8 4,' $module; then while :; do :; done; fi
+	exec $LLC "$@"`)
+	comparer, err := Open(t.Context(), llvmtest.LLC(t, 22), llc)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer comparer.Close()
+	hangs := irtest.Func(t, storing("i8 4, ptr %p"))
+	tested := corpus.Subject{Class: corpus.LLVMSubject, LLC: llc, Flags: []string{"-mtriple=x86_64"}}
+	results, err := comparer.Compare(t.Context(), tested, []*ir.Func{hangs, hangs}, UpToStall)
+	if want := []Result{{}, {IsLeftOut: true}}; err != nil || !slices.Equal(results, want) {
+		t.Errorf("got %+v, error %v", results, err)
+	}
 }
 
 func TestAnAttributeGroupCountsForItsFunctionAlone(t *testing.T) {

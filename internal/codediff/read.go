@@ -158,6 +158,5 @@ func readIR(module, _ string) map[int]output {
 		o.ir += standAlone(reference.ReplaceAllString(text, "!"))
 		byJob[numberOf(function)] = o
 	}
-	delete(byJob, noJob)
 	return byJob
 }

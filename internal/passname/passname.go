@@ -38,3 +38,9 @@ func InSignature(name string) string {
 	}
 	return name
 }
+
+// IsSelector reports whether a pass, by its name or its description, turns IR into machine instructions.
+func IsSelector(pass string) bool {
+	pass = strings.ToLower(pass)
+	return Same(pass, "irtranslator") || strings.HasSuffix(pass, "isel") || strings.Contains(pass, "instruction selection")
+}

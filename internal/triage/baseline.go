@@ -12,6 +12,7 @@ import (
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/internal/reduce"
 	"github.com/memfuzz/memfuzz/internal/subject"
+	"github.com/memfuzz/memfuzz/internal/toolrun"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
 )
@@ -141,9 +142,9 @@ func (b *baseline) check(ctx context.Context, cases []ir.Case) ([]oracle.Verdict
 	return verdicts, nil
 }
 
-// judgeAlone gives a crash several chances: one that reads stray memory comes and goes.
+// judgeAlone gives a crash several chances: one that reads stray memory comes and goes with the tool's addresses.
 func (b *baseline) judgeAlone(ctx context.Context, f Failing) (standing, error) {
-	const crashTries = 4
+	const crashTries = 12
 	for try := 1; ; try++ {
 		standings, err := b.judge(ctx, []Failing{f})
 		if err != nil {
@@ -152,6 +153,7 @@ func (b *baseline) judgeAlone(ctx context.Context, f Failing) (standing, error) 
 		if standings[0] != baselinePasses || f.Failure.Rule != oracle.CompilerCrash || try == crashTries {
 			return standings[0], nil
 		}
+		ctx = toolrun.Afresh(ctx)
 	}
 }
 

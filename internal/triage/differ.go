@@ -12,14 +12,16 @@ import (
 
 // CompareCode has the baseline compile the programs too, and returns a result for each; none without a baseline.
 // A program that is nil is not compared.
-func (t *Triager) CompareCode(ctx context.Context, s Subject, programs []*ir.Func) ([]codediff.Result, error) {
+func (t *Triager) CompareCode(
+	ctx context.Context, s Subject, programs []*ir.Func, extent codediff.Extent,
+) ([]codediff.Result, error) {
 	if !t.HasBaseline(s) {
 		return nil, nil
 	}
 	var results []codediff.Result
 	comparer, err := t.comparerFor(ctx, s.Describe().Command())
 	if err == nil {
-		results, err = comparer.Compare(ctx, s.Describe(), programs)
+		results, err = comparer.Compare(ctx, s.Describe(), programs, extent)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("comparing the code with the baseline's: %w", err)

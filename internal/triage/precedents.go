@@ -9,6 +9,7 @@ import (
 	"github.com/memfuzz/memfuzz/internal/coverage"
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/internal/footprint"
+	"github.com/memfuzz/memfuzz/internal/passname"
 	"github.com/memfuzz/memfuzz/internal/replay"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -23,6 +24,8 @@ type precedent struct {
 	cases     []ir.Case
 	// hasTraits tells that the failure's program has all the traits that the bug needs, and its pass.
 	hasTraits bool
+	// isInSamePass tells that both are blamed on one pass.
+	isInSamePass bool
 	// elsewhere has the flags under which the cause is known, if those are for another backend or selector.
 	elsewhere []string
 }
@@ -46,6 +49,7 @@ func (q *inquiry) keyOf(c ir.Case) showingKey {
 type earlierFinding struct {
 	precedent
 	tool, symptom string
+	pass          string
 	standing      standing
 	target        target.Target
 	flags         []string
@@ -60,7 +64,7 @@ func (q *inquiry) recognize(ctx context.Context, f *corpus.Finding) error {
 	var withTraits, onItsTarget, foreign []precedent
 	asFound := q.found.Case.String()
 	for _, c := range f.Candidates(q.opts.Known) {
-		p := precedent{bug: c.Bug, cases: c.Bug.Cases, hasTraits: c.HasTraits}
+		p := precedent{bug: c.Bug, cases: c.Bug.Cases, hasTraits: c.HasTraits, isInSamePass: c.IsInSamePass && isOwnPass(f)}
 		switch {
 		case !c.Bug.HasNeedsIn(asFound):
 		case c.HasTraits:
@@ -94,6 +98,11 @@ func (q *inquiry) recognize(ctx context.Context, f *corpus.Finding) error {
 	return nil
 }
 
+// isOwnPass reports whether f blames a pass with one job, which the instruction selectors are not.
+func isOwnPass(f *corpus.Finding) bool {
+	return f.Blame.Pass != "" && !passname.IsSelector(f.Blame.Pass)
+}
+
 // earlierLike returns the findings that f may repeat under another signature, unless one has f's own.
 func (q *inquiry) earlierLike(f *corpus.Finding) (precedents []precedent, isSeen bool) {
 	tool, symptom := toolOf(q.variant), fingerprint.Symptom(q.best.Failure)
@@ -107,6 +116,7 @@ func (q *inquiry) earlierLike(f *corpus.Finding) (precedents []precedent, isSeen
 			if t := q.variant.Target(); e.target.Arch != t.Arch || e.target.GlobalISel() != t.GlobalISel() {
 				e.elsewhere = e.flags
 			}
+			e.isInSamePass = e.pass == f.Blame.Pass && isOwnPass(f)
 			precedents = append(precedents, e.precedent)
 		}
 	}
@@ -120,7 +130,7 @@ func (q *inquiry) remember(f *corpus.Finding) {
 		q.earlier = append(q.earlier, earlierFinding{
 			precedent: precedent{signature: f.Signature, cases: []ir.Case{q.best.Case}},
 			tool:      toolOf(q.variant), symptom: fingerprint.Symptom(q.best.Failure), standing: q.standing,
-			target: q.variant.Target(), flags: q.variant.Flags(),
+			pass: f.Blame.Pass, target: q.variant.Target(), flags: q.variant.Flags(),
 		})
 		q.showings[q.keyOf(q.best.Case)] = &showing{q.best, q.taken}
 	}
@@ -139,8 +149,15 @@ func (q *inquiry) bestOf(ctx context.Context, precedents []precedent) (*preceden
 		return nil, err
 	}
 	compare := q.byMarks
-	if kind := q.best.Failure.Rule.Kind(); kind == oracle.Crash || kind == oracle.Hang {
+	switch q.best.Failure.Rule.Kind() {
+	case oracle.Crash, oracle.Hang:
 		compare = q.byStack
+	case oracle.Ordering:
+		// A pass that overlooks a barrier runs the same blocks as if there were none, so no marks show that it did.
+		if i := slices.IndexFunc(witnesses, func(w witness) bool { return w.isInSamePass }); i >= 0 {
+			return witnesses[i].precedent, nil
+		}
+	default:
 	}
 	match, err := compare(ctx, witnesses)
 	if err != nil && ctx.Err() == nil {

@@ -37,7 +37,7 @@ const (
 )
 
 // findingsOf triages programs in turn, on PowerPC.
-func findingsOf(t *testing.T, known []*corpus.KnownBug, programs ...string) (findings []*corpus.Finding) {
+func findingsOf(t *testing.T, known []*corpus.KnownBug, programs ...string) []*corpus.Finding {
 	t.Helper()
 	if runtime.GOARCH != "amd64" {
 		t.Skip("coverage needs an x86-64 host")
@@ -45,9 +45,14 @@ func findingsOf(t *testing.T, known []*corpus.KnownBug, programs ...string) (fin
 	program := llvmtest.StandIn(t, `case $module in *module.ll)
 	sed -i -E 's/^(.*) = (load volatile i16.*)/\2\n\1 = \2/; s/^load volatile/%again = &/' "$module";; esac
 exec "$LLC" "$@"`)
-	s, err := llc.Tool.Open(t.Context(), subject.Options{
-		Program: program, HelperLLC: llvmtest.LLC(t, 22), Flags: []string{"-mtriple=powerpc64le-linux-gnu", "-mcpu=pwr9"},
-	})
+	return findingsUnder(t, program, []string{"-mtriple=powerpc64le-linux-gnu", "-mcpu=pwr9"}, known, programs...)
+}
+
+func findingsUnder(
+	t *testing.T, program string, flags []string, known []*corpus.KnownBug, programs ...string,
+) (findings []*corpus.Finding) {
+	t.Helper()
+	s, err := llc.Tool.Open(t.Context(), subject.Options{Program: program, HelperLLC: llvmtest.LLC(t, 22), Flags: flags})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,6 +87,31 @@ func TestAKnownBugIsJustItsReproducer(t *testing.T) {
 	findings := findingsOf(t, known, signedConversion, doubledLoad)
 	if findings[0].KnownBug != "loaded-twice" || findings[1].KnownBug != "" {
 		t.Errorf("another form is %q, and another cause %q", findings[0].Signature, findings[1].Signature)
+	}
+}
+
+func TestAPassThatOverlooksABarrierIsOneCause(t *testing.T) {
+	t.Parallel()
+	const intoLoopExit = `define i8 @f(ptr %p, i1 %again) {
+  br label %loop
+loop:
+  %v = load i8, ptr %p
+  fence release
+  br i1 %again, label %loop, label %exit
+exit:
+  ret i8 %v
+}`
+	const intoMaskedLoad = `define void @f(ptr %p, ptr %q) {
+  %v = load <2 x i8>, ptr %p
+  %mask = load <2 x i1>, ptr %q
+  fence release
+  %w = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr %q, i32 1, <2 x i1> %mask, <2 x i8> %v)
+  store <2 x i8> %w, ptr %q
+  ret void
+}`
+	findings := findingsUnder(t, llvmtest.Toolchain(t, 22), []string{"-mtriple=mips-linux-gnu"}, nil, intoLoopExit, intoMaskedLoad)
+	if findings[0].Blame.Pass != "machine-sink" || findings[0].Signature != findings[1].Signature {
+		t.Errorf("got %q and %q", findings[0].Signature, findings[1].Signature)
 	}
 }
 

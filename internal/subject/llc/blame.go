@@ -127,7 +127,7 @@ func (e *experiment) bisect(ctx context.Context) (pass, flag string, onMIR bool)
 	}
 	steps := e.optionalPasses(ctx)
 	// The selector is the likeliest, and takes two runs to confirm.
-	selectorStep := slices.IndexFunc(steps, isSelector)
+	selectorStep := slices.IndexFunc(steps, passname.IsSelector)
 	first := selectorStep + 1
 	if e.curedBy(ctx, limit(first)) {
 		first += sort.Search(len(steps)-first, func(i int) bool { return !e.curedBy(ctx, limit(first+i+1)) })
@@ -142,12 +142,6 @@ func (e *experiment) bisect(ctx context.Context) (pass, flag string, onMIR bool)
 	}
 	pass = e.compiler.PassName(ctx, steps[first])
 	return pass, limit(first), first > selectorStep && !strings.Contains(pass, " ")
-}
-
-func isSelector(pass string) bool {
-	pass = strings.ToLower(pass)
-	return passname.Same(pass, "irtranslator") || strings.HasSuffix(pass, "isel") ||
-		strings.Contains(pass, "instruction selection")
 }
 
 var bisectStep = regexp.MustCompile(`(?m)^BISECT: running pass \(\d+\) (.*?) on `)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
+	"github.com/memfuzz/memfuzz/internal/passname"
 	"github.com/memfuzz/memfuzz/internal/subject"
 	"github.com/memfuzz/memfuzz/oracle"
 )
@@ -16,7 +17,7 @@ func (v variant) Isolate(
 	ctx context.Context, f subject.Failing, accept subject.Accept,
 ) (subject.Subject, subject.Failing) {
 	kind := f.Failure.Rule.Kind()
-	if !v.Target().GlobalISel() || kind != oracle.Crash && kind != oracle.Hang || !isSelector(f.Failure.Pass) {
+	if !v.Target().GlobalISel() || kind != oracle.Crash && kind != oracle.Hang || !passname.IsSelector(f.Failure.Pass) {
 		return v, f
 	}
 	direct, verdict := subject.Try(ctx, v, withoutGlobalISel(v.Flags()), f.Case)
