@@ -55,8 +55,11 @@ func Open(ctx context.Context, baseline, tested string) (c *Comparer, err error)
 		return nil, err
 	}
 	c.release = min(ir.NewestRelease, cmp.Or(c.baseline.Release, widelyRead), cmp.Or(c.tested.Release, widelyRead))
-	c.workspace, err = toolrun.NewWorkspace(nil)
-	return c, err
+	if c.workspace, err = toolrun.NewWorkspace(nil); err != nil {
+		return nil, err
+	}
+	c.workspace.ServesAtOnce = true
+	return c, nil
 }
 
 // Close removes the scratch files.

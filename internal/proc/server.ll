@@ -14,6 +14,10 @@
 @request = internal global [65536 x i8] zeroinitializer ; maxRequest
 @words = internal global [65537 x i8*] zeroinitializer
 
+@holds.lines = internal global i1 false
+@line = internal global [4096 x i8] zeroinitializer
+@line.length = internal global i64 0
+
 @start.name = private constant [18 x i8] c"__libc_start_main\00"
 @variable = private constant [20 x i8] c"MEMFUZZ_FORK_SERVER\00"
 
@@ -21,9 +25,10 @@ declare i8* @dlsym(i8*, i8*)
 declare i8* @getenv(i8*)
 declare i32 @unsetenv(i8*)
 declare i64 @recvmsg(i32, %Message*, i32)
-declare i64 @write(i32, i32*, i64)
+declare void @llvm.memcpy.p0i8.p0i8.i64(i8*, i8*, i64, i1)
 declare i64 @syscall(i64, ...)
 declare i64 @strlen(i8*)
+declare i8* @memchr(i8*, i32, i64)
 declare i32 @setpgid(i32, i32)
 declare i32 @chdir(i8*)
 declare i32 @dup2(i32, i32)
@@ -58,7 +63,7 @@ entry:
 next:
   %last = phi i32 [ 0, %entry ], [ %pid, %forked ] ; the first answer tells that the server is ready
   store i32 %last, i32* %answer
-  call i64 @write(i32 3, i32* %answer, i64 4)
+  call i64 (i64, ...) @syscall(i64 1, i64 3, i32* %answer, i64 4)
   store %Message %with.rights, %Message* %message
   %size = call i64 @recvmsg(i32 3, %Message* %message, i32 0)
   %is.request = icmp sgt i64 %size, 0
@@ -73,6 +78,7 @@ fork:
 forked:
   br label %next
 copy:
+  store i1 true, i1* @holds.lines
   call i32 @setpgid(i32 0, i32 0)
   %count = call i32 @split(i64 %size)
   call i32 @chdir(i8* bitcast ([65536 x i8]* @request to i8*))
@@ -124,4 +130,47 @@ next:
   br i1 %more, label %next, label %return
 return:
   ret i32 %count.next
+}
+
+; LLVM gives each word of its standard error a system call, which doubles the time of an llc that prints its
+; machine IR. A copy therefore holds an unfinished line back, and loses it if it never ends the line.
+define i64 @write(i32 %descriptor, i8* %text, i64 %size) nounwind {
+entry:
+  %holds = load i1, i1* @holds.lines
+  %is.error = icmp eq i32 %descriptor, 2
+  %has.text = icmp ne i64 %size, 0
+  %is.ours = and i1 %holds, %is.error
+  %may.wait = and i1 %is.ours, %has.text
+  br i1 %may.wait, label %measure, label %pass
+measure:
+  %held = load i64, i64* @line.length
+  %total = add i64 %held, %size
+  %fits = icmp ule i64 %total, 4096
+  br i1 %fits, label %append, label %overflow
+append:
+  %end = getelementptr [4096 x i8], [4096 x i8]* @line, i64 0, i64 %held
+  call void @llvm.memcpy.p0i8.p0i8.i64(i8* %end, i8* %text, i64 %size, i1 false)
+  store i64 %total, i64* @line.length
+  %newline = call i8* @memchr(i8* %text, i32 10, i64 %size)
+  %ends.line = icmp ne i8* %newline, null
+  br i1 %ends.line, label %flush, label %taken
+flush:
+  call void @flush.line()
+  br label %taken
+taken:
+  ret i64 %size
+overflow:
+  call void @flush.line()
+  br label %pass
+pass:
+  %wide = sext i32 %descriptor to i64
+  %written = call i64 (i64, ...) @syscall(i64 1, i64 %wide, i8* %text, i64 %size)
+  ret i64 %written
+}
+
+define internal void @flush.line() nounwind {
+  %held = load i64, i64* @line.length
+  store i64 0, i64* @line.length
+  call i64 (i64, ...) @syscall(i64 1, i64 2, [4096 x i8]* @line, i64 %held)
+  ret void
 }

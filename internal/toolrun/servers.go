@@ -47,9 +47,13 @@ func (w *Workspace) Execute(ctx context.Context, command proc.Command) (proc.Res
 // serverOf counts a start of a program, and returns its server if it has one.
 func (w *Workspace) serverOf(ctx context.Context, program string) *proc.Server {
 	s := &w.servers
+	due := startsBeforeServer
+	if w.ServesAtOnce {
+		due = 1
+	}
 	s.mu.Lock()
 	s.starts[program]++
-	server, isDue := s.byPath[program], s.starts[program] == startsBeforeServer
+	server, isDue := s.byPath[program], s.starts[program] == due
 	s.mu.Unlock()
 	if !isDue || runtime.GOARCH != "amd64" {
 		return server

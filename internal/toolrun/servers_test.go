@@ -56,6 +56,13 @@ func TestAForkNeedsNoFileAndActsAsAFreshStart(t *testing.T) {
 	if want := bytes.Replace(first, []byte("module.ll"), []byte("<stdin>"), 1); err != nil || !bytes.Equal(piped.Stdout, want) {
 		t.Errorf("from standard input: %v\n%s", err, piped.Stdout)
 	}
+	printing := proc.Command{Args: []string{llc.Path, forX86[0], "-print-after=finalize-isel"}, Stdin: []byte(sound), Patience: time.Minute}
+	forked, err := w.Execute(t.Context(), printing)
+	printing.Args[0] = llvmtest.LLC(t, 22)
+	fresh, freshErr := proc.Run(t.Context(), printing)
+	if err != nil || freshErr != nil || len(fresh.Stderr) == 0 || !bytes.Equal(forked.Stderr, fresh.Stderr) {
+		t.Errorf("errors %v and %v; a fork prints\n%s\nand not\n%s", err, freshErr, forked.Stderr, fresh.Stderr)
+	}
 	_, refused, err := w.Run(t.Context(), llc, []byte("nonsense"), forX86, limits)
 	if err != nil || refused.Exit != 1 || !bytes.Contains(refused.Stderr, []byte("module.ll:1:1: error")) {
 		t.Errorf("for nonsense: %v, %+v", err, refused)

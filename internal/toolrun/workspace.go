@@ -20,6 +20,8 @@ import (
 type Workspace struct {
 	// HelperLLC compiles the fork server. If it is empty, the newest llc on PATH does.
 	HelperLLC string
+	// ServesAtOnce gives a tool its fork server at its first start. That pays for one that prints much to standard error.
+	ServesAtOnce bool
 
 	scratch *proc.Scratch
 	files   atomic.Int64
