@@ -44,3 +44,10 @@ func IsSelector(pass string) bool {
 	pass = strings.ToLower(pass)
 	return Same(pass, "irtranslator") || strings.HasSuffix(pass, "isel") || strings.Contains(pass, "instruction selection")
 }
+
+// HasOneJob reports whether a pass of llc is not one of those that gather many transforms.
+// A name with spaces describes a part of SelectionDAG, or a pass on IR.
+func HasOneJob(pass string) bool {
+	isPartOfName := func(word string) bool { return strings.Contains(strings.ToLower(pass), word) }
+	return pass != "" && !IsSelector(pass) && !slices.ContainsFunc([]string{" ", "legalizer", "combiner", "select"}, isPartOfName)
+}

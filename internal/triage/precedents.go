@@ -9,7 +9,6 @@ import (
 	"github.com/memfuzz/memfuzz/internal/coverage"
 	"github.com/memfuzz/memfuzz/internal/fingerprint"
 	"github.com/memfuzz/memfuzz/internal/footprint"
-	"github.com/memfuzz/memfuzz/internal/passname"
 	"github.com/memfuzz/memfuzz/internal/replay"
 	"github.com/memfuzz/memfuzz/ir"
 	"github.com/memfuzz/memfuzz/oracle"
@@ -24,8 +23,6 @@ type precedent struct {
 	cases     []ir.Case
 	// hasTraits tells that the failure's program has all the traits that the bug needs, and its pass.
 	hasTraits bool
-	// isInSamePass tells that both are blamed on one pass.
-	isInSamePass bool
 	// elsewhere has the flags under which the cause is known, if those are for another backend or selector.
 	elsewhere []string
 }
@@ -50,6 +47,7 @@ type earlierFinding struct {
 	precedent
 	tool, symptom string
 	pass          string
+	failure       *oracle.Failure
 	standing      standing
 	target        target.Target
 	flags         []string
@@ -60,11 +58,14 @@ func (q *inquiry) recognize(ctx context.Context, f *corpus.Finding) error {
 	if f.KnownBug != "" || !q.reduced || toolOf(q.variant) == "" {
 		return nil
 	}
+	if isSettled, err := q.recognizeByPass(ctx, f); isSettled || err != nil {
+		return err
+	}
 	// The likelier groups come first, and spare the replay of the others.
 	var withTraits, onItsTarget, foreign []precedent
 	asFound := q.found.Case.String()
 	for _, c := range f.Candidates(q.opts.Known) {
-		p := precedent{bug: c.Bug, cases: c.Bug.Cases, hasTraits: c.HasTraits, isInSamePass: c.IsInSamePass && isOwnPass(f)}
+		p := precedent{bug: c.Bug, cases: c.Bug.Cases, hasTraits: c.HasTraits}
 		switch {
 		case !c.Bug.HasNeedsIn(asFound):
 		case c.HasTraits:
@@ -98,11 +99,6 @@ func (q *inquiry) recognize(ctx context.Context, f *corpus.Finding) error {
 	return nil
 }
 
-// isOwnPass reports whether f blames a pass with one job, which the instruction selectors are not.
-func isOwnPass(f *corpus.Finding) bool {
-	return f.Blame.Pass != "" && !passname.IsSelector(f.Blame.Pass)
-}
-
 // earlierLike returns the findings that f may repeat under another signature, unless one has f's own.
 func (q *inquiry) earlierLike(f *corpus.Finding) (precedents []precedent, isSeen bool) {
 	tool, symptom := toolOf(q.variant), fingerprint.Symptom(q.best.Failure)
@@ -116,7 +112,6 @@ func (q *inquiry) earlierLike(f *corpus.Finding) (precedents []precedent, isSeen
 			if t := q.variant.Target(); e.target.Arch != t.Arch || e.target.GlobalISel() != t.GlobalISel() {
 				e.elsewhere = e.flags
 			}
-			e.isInSamePass = e.pass == f.Blame.Pass && isOwnPass(f)
 			precedents = append(precedents, e.precedent)
 		}
 	}
@@ -130,7 +125,7 @@ func (q *inquiry) remember(f *corpus.Finding) {
 		q.earlier = append(q.earlier, earlierFinding{
 			precedent: precedent{signature: f.Signature, cases: []ir.Case{q.best.Case}},
 			tool:      toolOf(q.variant), symptom: fingerprint.Symptom(q.best.Failure), standing: q.standing,
-			pass: f.Blame.Pass, target: q.variant.Target(), flags: q.variant.Flags(),
+			pass: f.Blame.Pass, failure: q.best.Failure, target: q.variant.Target(), flags: q.variant.Flags(),
 		})
 		q.showings[q.keyOf(q.best.Case)] = &showing{q.best, q.taken}
 	}
@@ -149,15 +144,8 @@ func (q *inquiry) bestOf(ctx context.Context, precedents []precedent) (*preceden
 		return nil, err
 	}
 	compare := q.byMarks
-	switch q.best.Failure.Rule.Kind() {
-	case oracle.Crash, oracle.Hang:
+	if kind := q.best.Failure.Rule.Kind(); kind == oracle.Crash || kind == oracle.Hang {
 		compare = q.byStack
-	case oracle.Ordering:
-		// A pass that overlooks a barrier runs the same blocks as if there were none, so no marks show that it did.
-		if i := slices.IndexFunc(witnesses, func(w witness) bool { return w.isInSamePass }); i >= 0 {
-			return witnesses[i].precedent, nil
-		}
-	default:
 	}
 	match, err := compare(ctx, witnesses)
 	if err != nil && ctx.Err() == nil {
