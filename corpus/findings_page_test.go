@@ -157,12 +157,11 @@ func TestReadmeCountsAsTheFindingsPageDoes(t *testing.T) {
 	bugs, ofOpt := found["llc"], found["opt"]
 	for _, claim := range []string{
 		fmt.Sprintf("%d distinct bugs in llc", len(unreported(bugs))),
-		fmt.Sprintf("plain C reaches %d", len(inGroups(bugs, inPlainC))),
+		fmt.Sprintf("%d can be triggered from plain C", len(inGroups(bugs, inPlainC))),
 		fmt.Sprintf("%d more are reported", len(inGroups(bugs, reported))),
 		fmt.Sprintf("%d are gone from main", len(inGroups(bugs, gone))),
-		fmt.Sprintf("%d such bugs in opt", len(unreported(ofOpt))),
-		fmt.Sprintf("%d that is reported", len(inGroups(ofOpt, reported))),
-		fmt.Sprintf("%d that only its releases have", len(inGroups(ofOpt, gone))),
+		fmt.Sprintf("In opt, %d bugs on main with no report, %d reported, and %d gone from main",
+			len(unreported(ofOpt)), len(inGroups(ofOpt, reported)), len(inGroups(ofOpt, gone))),
 	} {
 		if !strings.Contains(string(readme), claim) {
 			t.Errorf("README.md should say %q", claim)

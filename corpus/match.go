@@ -41,7 +41,8 @@ func (b *KnownBug) looksLike(f *Finding, c cause) bool {
 		return true
 	case f.isUnreduced():
 		// Nobody knows which of its traits matter, so only the very same program counts.
-		return exported && sameSignature && b.hasAnyOf([]string{c.program})
+		isAlike := sameSignature || !exported && b.ShowsAs(f.failure()) && b.fitsTarget(c)
+		return isAlike && b.hasAnyOf([]string{c.program})
 	case sameSignature || exported:
 		return sameSignature
 	}
@@ -56,9 +57,12 @@ func (b *KnownBug) isReplayedBy(f *Finding, c cause) bool {
 	return b.isExported && sameMessage && b.ShowsAs(f.failure()) && b.fitsTarget(c) && b.hasAnyOf(c.asFound)
 }
 
-// hasAnyOf reports whether one of the functions, as they print, is a case of b.
+// hasAnyOf reports whether one of the functions, as they print, is in b's file. A check of that file judges the callees too.
 func (b *KnownBug) hasAnyOf(programs []string) bool {
-	return slices.ContainsFunc(b.Cases, func(own ir.Case) bool { return slices.Contains(programs, own.Func.String()) })
+	return slices.ContainsFunc(b.Cases, func(own ir.Case) bool {
+		funcs, _ := own.Func.Uses()
+		return slices.ContainsFunc(funcs, func(f *ir.Func) bool { return slices.Contains(programs, f.String()) })
+	})
 }
 
 func (f *Finding) failure() *oracle.Failure {

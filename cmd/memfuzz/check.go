@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/corpus"
@@ -89,6 +90,9 @@ func (c *checkCommand) checkFiles(s *session, tools *compilers) {
 	checker := campaign.FileCheck{Seed: c.Seed, Jobs: c.Jobs, Triager: s.triager, Recorder: s.recorder}
 	checker.Report = func(file *ir.File, subjects []triage.Subject, results []campaign.FunctionResult) {
 		printFunctions(lines, file, results, len(subjects) > 1)
+		if text := otherReleaseNotice(file, subjects, results); text != "" {
+			s.notice(text)
+		}
 	}
 	problem := func(err error) {
 		if inv.ctx.Err() == nil { // an interrupt makes everything fail
@@ -128,6 +132,24 @@ func (c *checkCommand) prepare(tools *compilers, path string, problem func(error
 		return nil, nil // the problem has been named
 	}
 	return file, subjects
+}
+
+// otherReleaseNotice keeps a reproducer that passes from looking like a false alarm. It is empty for any other file.
+func otherReleaseNotice(file *ir.File, subjects []triage.Subject, results []campaign.FunctionResult) string {
+	fails := func(r campaign.FunctionResult) bool { return len(r.Failures) > 0 }
+	if len(subjects) == 0 || slices.ContainsFunc(results, fails) {
+		return ""
+	}
+	tested := subjects[0].Describe()
+	for _, comment := range file.Comments {
+		list, isRecord := strings.CutPrefix(strings.TrimLeft(comment.Text, "; "), "Bad: ")
+		bad := strings.Fields(list)
+		if isRecord && len(bad) > 0 && tested.Class.Tool() != "" && !slices.Contains(bad, tested.Version) {
+			return fmt.Sprintf("%s was seen to fail on LLVM %s, and this is %s: name that build with --%s",
+				file.Name, bad[len(bad)-1], tested.Version, tested.Class.Tool())
+		}
+	}
+	return ""
 }
 
 // printFunctions names each function that failed, was skipped, or was changed on its way to LLVM.

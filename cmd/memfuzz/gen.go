@@ -19,7 +19,7 @@ const builtInInputs = 4
 type programFlags struct {
 	Seed         *uint64  `placeholder:"N" help:"The seed; by default a random one, which is printed."`
 	Count        uint64   `placeholder:"N" help:"Stop after this many programs."`
-	Only         []string `placeholder:"FAMILY" help:"The families to generate: chains, atomics, masked, vp, calls, frames, loops; by default all that the subject takes. With feature:NAME, every program may use that feature."`
+	Only         []string `placeholder:"FAMILY" help:"The families to generate: chains, atomics, masked, vp, calls, frames, loops; by default all that the subject takes. With feature:NAME, every block of programs has that feature on."`
 	Mutate       []string `placeholder:"DIR" sep:"none" help:"Also mutate the programs in DIR: .ll files, and what go test -fuzz has gathered."`
 	MutateCorpus bool     `help:"Also mutate the embedded known bugs."`
 }

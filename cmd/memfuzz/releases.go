@@ -48,7 +48,9 @@ type release struct {
 	Detail string       `json:"detail,omitempty"`
 	Gaps   []corpus.Gap `json:"gaps,omitempty"`
 
-	major int
+	major   int
+	failing []string          // the names of the functions
+	skips   map[string]string // the reasons, by function
 }
 
 func (r *releasesCommand) Run(inv *invocation) error {
@@ -83,6 +85,7 @@ func (r *releasesCommand) Run(inv *invocation) error {
 		complete = false
 		inv.console.problem(errors.New("interrupted"))
 	}
+	doubtPartialPasses(releases)
 	slices.SortStableFunc(releases, func(a, b release) int { return cmp.Compare(a.major, b.major) })
 	if err := r.print(inv, releases, gaps, complete); err != nil {
 		return err
@@ -138,7 +141,7 @@ func installed(inv *invocation, tool string) (names []string) {
 
 // try takes a copy of the file, since its functions may get skipped.
 func (r *releasesCommand) try(inv *invocation, build subjectFlags, file *ir.File, problem func(error)) release {
-	result := release{LLC: build.LLC, Opt: build.Opt, Result: "unknown", Detail: "it could not be run"}
+	result := release{LLC: build.LLC, Opt: build.Opt, Result: "unknown", Detail: "it could not be run", skips: map[string]string{}}
 	tools, err := newCompilers(inv, build, "")
 	if err != nil {
 		problem(err)
@@ -153,8 +156,8 @@ func (r *releasesCommand) try(inv *invocation, build subjectFlags, file *ir.File
 		problem(err)
 	}
 	subjects := tools.subjectsFor(file, fail)
-	if len(file.Skipped) > 0 {
-		result.Detail = file.Skipped[0].Reason
+	for _, skipped := range file.Skipped {
+		result.add(skipped.Name, oracle.Verdict{Skip: skipped.Reason})
 	}
 	result.Gaps = tools.leftOut
 	for _, s := range subjects {
@@ -168,7 +171,7 @@ func (r *releasesCommand) try(inv *invocation, build subjectFlags, file *ir.File
 			if j.Panic != nil {
 				fail(fmt.Errorf("%s:%d: @%s: %w", file.Name, j.Case.Func.Line, j.Case.Func.Name, j.Panic))
 			}
-			result.add(j.Verdict)
+			result.add(j.Case.Func.Name, j.Verdict)
 		}
 	}
 	switch {
@@ -181,7 +184,12 @@ func (r *releasesCommand) try(inv *invocation, build subjectFlags, file *ir.File
 	return result
 }
 
-func (r *release) add(v oracle.Verdict) {
+func (r *release) add(function string, v oracle.Verdict) {
+	if v.Failure != nil {
+		r.failing = append(r.failing, function)
+	} else if v.Skip != "" {
+		r.skips[function] = v.Skip
+	}
 	switch {
 	case v.Failure != nil && (r.Kind == "" || v.Failure.Rule.Kind().Outranks(r.Kind)):
 		r.Result, r.Kind, r.Detail = "fails", v.Failure.Rule.Kind(), v.Failure.Detail
@@ -190,6 +198,19 @@ func (r *release) add(v oracle.Verdict) {
 		r.Detail = v.Skip
 	default:
 		r.Result, r.Detail = "passes", ""
+	}
+}
+
+// doubtPartialPasses takes its verdict from a release that has skipped a function which another release fails.
+func doubtPartialPasses(releases []release) {
+	for _, other := range releases {
+		for _, function := range other.failing {
+			for i := range releases {
+				if r := &releases[i]; r.Result == "passes" && r.skips[function] != "" {
+					r.Result, r.Detail = "unknown", "@"+function+": "+r.skips[function]
+				}
+			}
+		}
 	}
 }
 

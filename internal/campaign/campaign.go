@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -72,8 +73,23 @@ func (c *Campaign) Run(ctx context.Context) (err error) {
 	}
 	c.runWorkers(ctx)
 	c.saveSteering()
+	if c.Time > 0 && ctx.Err() == nil {
+		c.noteUnreached()
+	}
 	c.Recorder.End(c.end())
 	return nil
+}
+
+// noteUnreached names the targets and pipelines to which a short run never came.
+func (c *Campaign) noteUnreached() {
+	var names []string
+	for _, i := range c.schedule.neverReached() {
+		tested := c.Subjects[i].Describe()
+		names = append(names, strings.TrimSpace(tested.Target+" "+tested.Pipeline))
+	}
+	if len(names) > 0 {
+		notify(c.Subjects[0], "the time was up before these got a program: "+strings.Join(names, ", "))
+	}
 }
 
 // end tells how the run has ended, once the workers have stopped.

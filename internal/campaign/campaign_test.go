@@ -6,9 +6,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/memfuzz/memfuzz/corpus"
 	"github.com/memfuzz/memfuzz/gen"
@@ -140,5 +142,17 @@ func TestWhatGoFuzzGatheredCanBeMutated(t *testing.T) {
 	mutant, family := plan.program(3, gen.WideMix{})
 	if family != mutantFamily || mutant.Func.Name != "f3" || parents[0].Func.Name != "f" {
 		t.Errorf("program 3 is %s, of the %s", mutant.Func.Name, family)
+	}
+}
+
+func TestTheSubjectsThatHadNoBatchAreKnown(t *testing.T) {
+	plan := &Plan{Configs: make([]gen.Config, 4), Variants: 1}
+	s, err := newSchedule(plan, []string{"first", "second", "third", "variant"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.take(time.Second, 1)
+	if left := s.neverReached(); !slices.Equal(left, []int{1, 2}) {
+		t.Errorf("got %v", left)
 	}
 }

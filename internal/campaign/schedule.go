@@ -161,6 +161,18 @@ func (s *schedule) isDone() bool {
 	return len(s.Begun) == 0
 }
 
+// neverReached returns the subjects, other than variants, that were due a batch and have had none.
+func (s *schedule) neverReached() (subjects []int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i, p := range s.Subjects {
+		if p.Next == 0 && !s.plan.isVariant(i) && s.plan.includes(s.plan.firstIndex(i, 0)) {
+			subjects = append(subjects, i)
+		}
+	}
+	return subjects
+}
+
 // drop hands out no more batches of a subject that cannot be tested.
 func (s *schedule) drop(subject int) {
 	s.mu.Lock()

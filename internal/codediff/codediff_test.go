@@ -84,6 +84,13 @@ func TestAComparisonMayEndAtAStall(t *testing.T) {
 	}
 }
 
+func TestTheSpellingOfAnAccessTypeIsNoDifference(t *testing.T) {
+	older := memoryOperands("MOV %0 :: (load (s32) from %ir.i8), (store (<2 x s16>) into %ir.p)\n")
+	if newer := memoryOperands("MOV %0 :: (load (f32) from %ir.i8), (store (<2 x i16>) into %ir.p)\n"); newer != older {
+		t.Errorf("got %q and %q", older, newer)
+	}
+}
+
 func TestAnAttributeGroupCountsForItsFunctionAlone(t *testing.T) {
 	opt := llvmtest.StandInOpt(t, `[ $module = /dev/null ] || sed -i 's/store i8 1,/store volatile i8 1,/' $module
 	exec $OPT "$@"`)

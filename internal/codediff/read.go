@@ -122,13 +122,16 @@ func (o output) code() code {
 
 var (
 	metadataNumber = regexp.MustCompile(`!\d+|<0x[0-9a-f]+>`)
-	opcode         = regexp.MustCompile(`\b[A-Za-z]\w*[A-Z]\w*\b`)
+	// LLVM 23 tells integers from floats in the type of an access, where earlier releases have only the size.
+	typedScalar = regexp.MustCompile(`([( ])(?:i|b?f)(\d+[)>])`)
+	opcode      = regexp.MustCompile(`\b[A-Za-z]\w*[A-Z]\w*\b`)
 )
 
 func memoryOperands(function string) string {
 	var text strings.Builder
 	for line := range strings.Lines(function) {
 		if instruction, operands, found := strings.Cut(line, " :: "); found {
+			operands = typedScalar.ReplaceAllString(operands, "${1}s$2")
 			text.WriteString(opcode.FindString(instruction) + " :: " + metadataNumber.ReplaceAllString(operands, "!"))
 		}
 	}
