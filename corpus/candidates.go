@@ -56,7 +56,8 @@ func (b *KnownBug) HasMessage() bool { return len(b.messages) > 0 }
 //
 // Not for users: it is exported for memfuzz's own packages.
 func (f *Finding) Label(b *KnownBug) {
-	f.Signature, f.KnownBug, f.KnownReport, f.Resembles = b.signature, b.Name, b.Report, nil
+	root := b.Root()
+	f.Signature, f.KnownBug, f.KnownReport, f.Resembles = root.signature, root.Name, root.Report, nil
 	if f.PreExisting {
 		f.Signature += inBaseline
 	}

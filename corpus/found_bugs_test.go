@@ -1,6 +1,7 @@
 package corpus_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -51,12 +52,15 @@ func foundBugs(t *testing.T) map[string][]foundBug {
 	found := map[string][]entry{}
 	for _, bug := range known {
 		e := entries[bug.Name]
-		switch cause := e.comment("Same-cause"); {
+		causeOf := func(e entry) string { return cmp.Or(e.comment("Form-of"), e.comment("Same-cause")) }
+		switch cause := causeOf(e); {
+		case e.comment("Form-of") != "" && e.Root() == e.KnownBug:
+			t.Fatalf("%s: Form-of must name an entry of its kind, not %q", e.Name, cause)
 		case e.Collected:
 		case cause == "":
 			found[e.Name] = slices.Insert(found[e.Name], 0, e)
-		case entries[cause].KnownBug == nil || entries[cause].comment("Same-cause") != "":
-			t.Fatalf("%s: Same-cause must name an entry that has no such comment, not %q", e.Name, cause)
+		case entries[cause].KnownBug == nil || causeOf(entries[cause]) != "":
+			t.Fatalf("%s: its cause must be an entry that names none, not %q", e.Name, cause)
 		default:
 			found[cause] = append(found[cause], e)
 		}

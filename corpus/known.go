@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -37,7 +38,9 @@ type KnownBug struct {
 	Cases []ir.Case
 
 	signature   string
-	isExported  bool // it was a finding
+	isExported  bool      // it was a finding
+	formOf      string    // the name of the bug of which this is a further reproducer
+	root        *KnownBug // that bug, if its folder has it
 	cause       cause
 	rule        oracle.Rule
 	passes      []string // one of these is blamed; empty if it does not matter
@@ -93,8 +96,17 @@ func readKnown(folder fs.FS, dir string) ([]*KnownBug, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the known bugs in %s: %w", dir, err)
 	}
+	for _, form := range bugs {
+		isRoot := func(b *KnownBug) bool { return b.Name == form.formOf && b.Kind == form.Kind }
+		if i := slices.IndexFunc(bugs, isRoot); i >= 0 {
+			form.root = bugs[i]
+		}
+	}
 	return bugs, nil
 }
+
+// Root returns the bug whose name the findings of b get: the one that its comment Form-of names, or else b.
+func (b *KnownBug) Root() *KnownBug { return cmp.Or(b.root, b) }
 
 func parseKnown(name string, src []byte) (*KnownBug, error) {
 	file, err := ir.Parse(name, src)
@@ -154,6 +166,8 @@ func (b *KnownBug) setHeader(key, value string) error {
 		b.Good = versions(value)
 	case "Origin":
 		b.Collected = value == "collected"
+	case "Form-of":
+		b.formOf = value
 	case "Signature":
 		b.signature, b.isExported = bareSignature(value), true
 	case "Pass":

@@ -87,7 +87,8 @@ func (f *Finding) SignConfirmed(known []*KnownBug, minimal bool, inForce func(*K
 	var ruledOut []string
 	for _, bug := range lookalikes(known, f, c) {
 		if f.Baseline == "" && inForce(bug) {
-			f.Signature, f.KnownBug, f.KnownReport = bug.signature, bug.Name, bug.Report
+			root := bug.Root()
+			f.Signature, f.KnownBug, f.KnownReport = root.signature, root.Name, root.Report
 			break
 		}
 		ruledOut = append(ruledOut, bug.Name)

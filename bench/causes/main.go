@@ -52,7 +52,7 @@ func count(ctx context.Context, tool, program string) error {
 		if err != nil {
 			return err
 		}
-		if bug.Tool != tool || bug.Collected || strings.Contains(string(text), "\n; Same-cause:") {
+		if bug.Tool != tool || bug.Collected || bug.Root() != bug || strings.Contains(string(text), "\n; Same-cause:") {
 			continue
 		}
 		signature, err := signatureOf(ctx, triager, program, bug)

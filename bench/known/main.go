@@ -165,9 +165,9 @@ func label(ctx context.Context, compiler triage.Subject, found triage.Failing, b
 		return failed, ": " + err.Error()
 	case r.Flaky:
 		return stopped, ": it does not fail every time"
-	case *onlyLLC != "" && r.Finding.KnownBug != bug.Name && r.Finding.KnownBug != "" && isFixed(bug):
+	case *onlyLLC != "" && r.Finding.KnownBug != bug.Root().Name && r.Finding.KnownBug != "" && isFixed(bug):
 		return differs, ": it shows " + r.Finding.KnownBug
-	case r.Finding.KnownBug != bug.Name:
+	case r.Finding.KnownBug != bug.Root().Name:
 		return unmatched, fmt.Sprintf(": it is taken for %q, in pass %q", r.Signature, r.Finding.Blame.Pass)
 	}
 	return ok, ""

@@ -115,7 +115,7 @@ func relabel(store *corpus.Store, findings []corpus.Saved, known []*corpus.Known
 		case f.KnownBug != "" && slices.ContainsFunc(known, func(bug *corpus.KnownBug) bool { return bug.Name == f.KnownBug }):
 			continue
 		case match >= 0:
-			f.KnownBug, f.KnownReport = known[match].Name, known[match].Report
+			f.KnownBug, f.KnownReport = known[match].Root().Name, known[match].Root().Report
 		default:
 			f.KnownBug, f.KnownReport = "", ""
 		}

@@ -1,7 +1,7 @@
 ; RUN: llc -mtriple=aarch64_be-linux-gnu < %s
 ;
 ; What: the tbl of aarch64-be-truncation-table-picks-wrong-bytes makes the mask of a masked store
-; Same-cause: aarch64-be-truncation-table-picks-wrong-bytes
+; Form-of: aarch64-be-truncation-table-picks-wrong-bytes
 ; Kind: wrong-code
 ; Bad: 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4

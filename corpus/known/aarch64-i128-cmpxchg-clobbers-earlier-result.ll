@@ -1,7 +1,7 @@
 ; RUN: llc -mtriple=aarch64-linux-gnu -mcpu=cortex-a53 < %s
 ;
 ; What: the flags of aarch64-i128-cmpxchg-clobbers-flags hold whether an earlier cmpxchg succeeded, as scheduled for the Cortex-A53
-; Same-cause: aarch64-i128-cmpxchg-clobbers-flags
+; Form-of: aarch64-i128-cmpxchg-clobbers-flags
 ; Kind: wrong-code
 ; Bad: 23.1.4 24.0.0
 ; Good: 22.1.8

@@ -1,7 +1,7 @@
 ; RUN: llc -mtriple=aarch64-linux-gnu -mattr=+sve -aarch64-sve-vector-bits-min=256 < %s
 ;
 ; What: a masked store of one lane cannot be made scalar, as in aarch64-sve-one-lane-masked-load-crashes
-; Same-cause: aarch64-sve-one-lane-masked-load-crashes
+; Form-of: aarch64-sve-one-lane-masked-load-crashes
 ; Kind: crash
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4
 ; Good: 24.0.0

@@ -2,7 +2,7 @@
 ;
 ; What: an i72 is put on the stack as 16 bytes and read back as <3 x i24> from the start, where big-endian has the padding
 ; Kind: wrong-code
-; Same-cause: be-odd-bool-vector-bitcast-loses-bits
+; Form-of: be-odd-bool-vector-bitcast-loses-bits
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
 ; Architectures: big-endian

@@ -4,7 +4,7 @@
 ; Kind: wrong-code
 ; Bad: 24.0.0
 ; Good: 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4
-; Same-cause: bfloat-phi-quiets-nan
+; Form-of: bfloat-phi-quiets-nan
 ; Message: never ends
 ; Architectures: any
 

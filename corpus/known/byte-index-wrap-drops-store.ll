@@ -4,7 +4,7 @@
 ; Kind: wrong-code
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
-; Same-cause: narrow-index-wrap-ignored
+; Form-of: narrow-index-wrap-ignored
 ; Needs-IR: (?s)add i8 .*(sext i8|getelementptr [^\n]*, i8 %)
 ; Architectures: any
 

@@ -1,7 +1,7 @@
 ; RUN: llc -mtriple=riscv32-linux-gnu -global-isel -global-isel-abort=2 < %s
 ;
 ; What: the crash of gisel-repeated-bswap-crashes, with 32-bit values on a 32-bit target
-; Same-cause: gisel-repeated-bswap-crashes
+; Form-of: gisel-repeated-bswap-crashes
 ; Kind: crash
 ; Bad: 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none

@@ -4,7 +4,7 @@
 ; Kind: crash
 ; Bad: 21.1.8 22.1.8
 ; Good: 23.1.4 24.0.0
-; Same-cause: atomic-fmaximum-double-cannot-select
+; Form-of: atomic-fmaximum-double-cannot-select
 ; Message: Cannot select: setcc
 
 ; INPUT @f: %p=m0+0 m0=00*8

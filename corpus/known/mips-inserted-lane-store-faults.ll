@@ -4,7 +4,7 @@
 ; Kind: wrong-code
 ; Bad: 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 23.1.4 24.0.0
-; Same-cause: insert-lane-store-overaligned-reorders-load
+; Form-of: insert-lane-store-overaligned-reorders-load
 ; Rule: fault
 
 ; INPUT @f: %p=m0+0 %x=0x1 m0=00*12

@@ -4,7 +4,7 @@
 ; Kind: crash
 ; Bad: 22.1.8 23.1.4 24.0.0
 ; Good: none
-; Same-cause: atomic-vector-access-crashes
+; Form-of: atomic-vector-access-crashes
 ; Message: Cannot select: AtomicLoad
 
 ; INPUT @f: %p=m0+0 m0=00*16

@@ -4,7 +4,7 @@
 ; Kind: crash
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
-; Same-cause: bfloat-conversion-cannot-select
+; Form-of: bfloat-conversion-cannot-select
 ; Message: Cannot select: load
 ; Needs-IR: bfloat
 

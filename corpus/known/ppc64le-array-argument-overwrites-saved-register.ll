@@ -4,7 +4,7 @@
 ; Kind: wrong-code
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: none
-; Same-cause: ppc64-arguments-stored-outside-frame
+; Form-of: ppc64-arguments-stored-outside-frame
 
 ; INPUT @f: %p=m0+0 %q=m1+4 %x=0x0 %y=0x0 m0=00*8 m1=00000000
 define void @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {

@@ -4,7 +4,7 @@
 ; Kind: wrong-code
 ; Bad: 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 24.0.0
-; Same-cause: extract-lane-poison-index-unclamped
+; Form-of: extract-lane-poison-index-unclamped
 ; Rule: fault
 
 ; INPUT @f: %x=0xe0

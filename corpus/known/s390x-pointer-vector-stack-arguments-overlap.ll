@@ -1,7 +1,7 @@
 ; RUN: llc -mtriple=s390x-linux-gnu -mcpu=z14 < %s
 ;
 ; What: the two halves of a <4 x ptr> argument on the stack lie 8 bytes apart, so three lanes get one pointer
-; Same-cause: s390x-bool-vector-on-stack-loses-half
+; Form-of: s390x-bool-vector-on-stack-loses-half
 ; Kind: wrong-code
 ; Bad: 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8

@@ -4,7 +4,7 @@
 ; Kind: wrong-code
 ; Bad: 17.0.6 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6
-; Same-cause: narrow-index-wrap-ignored
+; Form-of: narrow-index-wrap-ignored
 ; Architectures: any
 
 ; INPUT @f: %p=m0+8 %x=0x1 m0=98..b7

@@ -5,7 +5,7 @@
 ; Bad: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6
 ; Good: 18.1.8 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Pass: vector-combine
-; Same-cause: vectorcombine-odd-width-lane-load-misplaced
+; Form-of: vectorcombine-odd-width-lane-load-misplaced
 
 ; INPUT @f: %p=m0+0 m0=00*8
 define void @f(ptr %p) nounwind {

@@ -5,7 +5,7 @@
 ; Rule: barrier-crossed
 ; Bad: 19.1.7 20.1.8 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8
-; Same-cause: x86-load-hoisted-above-i128-acquire
+; Form-of: x86-load-hoisted-above-i128-acquire
 ; Message: below the release write of 16 bytes
 ; Needs-IR: store atomic (volatile )?i128
 

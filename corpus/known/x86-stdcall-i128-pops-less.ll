@@ -4,7 +4,7 @@
 ; Kind: wrong-code
 ; Bad: 21.1.8 22.1.8 23.1.4 24.0.0
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8 19.1.7 20.1.8
-; Same-cause: x86-stdcall-aligned-byval-pops-less
+; Form-of: x86-stdcall-aligned-byval-pops-less
 ; Needs-IR: x86_(std|fast|this)callcc
 
 ; INPUT @f:
