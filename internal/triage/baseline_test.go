@@ -73,7 +73,8 @@ func TestRegressionBesideAnOldBugIsNew(t *testing.T) {
 	for _, noReduce := range []bool{false, true} {
 		opts := triage.Options{Known: knownBug(t, runLine+byteStore), Baseline: editing(t, oldBug), NoReduce: noReduce}
 		r := resultsOf(t.Context(), t, opts, compiler, all)
-		if old := r[0].Finding; !old.PreExisting || (old.KnownBug == "") != noReduce {
+		// It has the known bug's very program, so it is known without reduction too.
+		if old := r[0].Finding; !old.PreExisting || old.KnownBug == "" {
 			t.Errorf("the old bug has the signature %q", old.Signature)
 		}
 		// Narrowing the store would lead to the old bug.
