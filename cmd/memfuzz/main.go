@@ -120,6 +120,8 @@ func parseCommand(inv *invocation) (*kong.Context, error) {
 	inv.toolArgs = toolArgs
 	if len(inv.args) == 0 {
 		args = []string{"--help"}
+	} else if inv.args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"--help"})
 	}
 	parser := kong.Must(new(commands), kong.Name("memfuzz"), kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), variables())

@@ -41,10 +41,10 @@ type Campaign struct {
 }
 
 const (
-	// When the time is up, the batches in hand get a little longer to be checked, and their failures
-	// much longer to be triaged: half reduced, a known bug would pass for a new one.
-	checkGrace  = 3 * time.Second
-	triageGrace = 40 * time.Second
+	// Batches are sized to end with the time, so one that is late may well hold a hang. It gets long enough to show
+	// that, and its failures longer still to be triaged: half reduced, a known bug would pass for a new one.
+	checkGrace  = 30 * time.Second
+	triageGrace = checkGrace + 40*time.Second
 	saveEvery   = 2 * time.Second
 )
 
@@ -90,6 +90,12 @@ func (c *Campaign) noteUnreached() {
 	if len(names) > 0 {
 		notify(c.Subjects[0], "the time was up before these got a program: "+strings.Join(names, ", "))
 	}
+}
+
+func (c *Campaign) noteAbandoned(subject, programs int) {
+	s := c.Subjects[subject]
+	notify(s, fmt.Sprintf("%d programs are not counted: %s was still at them %v after the time was up. "+
+		"If it hangs, a run with --count will tell on what", programs, s.Name(), checkGrace))
 }
 
 // end tells how the run has ended, once the workers have stopped.
@@ -159,6 +165,9 @@ func (c *Campaign) work(ctx, checkCtx context.Context) error {
 		verdicts, err := c.judge(checkCtx, b, &programs)
 		checking := time.Since(started)
 		c.dropIfBroken(b.Subject, err)
+		if errors.Is(err, context.Canceled) && ctx.Err() == nil {
+			c.noteAbandoned(b.Subject, len(programs.cases))
+		}
 		results, err := c.triage(ctx, b.Subject, programs, verdicts)
 		if err != nil {
 			return err
