@@ -67,7 +67,7 @@ func (c *Compiler) cannotExpress(f *ir.Func, t traits) (reason, detail string) {
 		return "needs a newer LLVM", fmt.Sprint("LLVM ", f.MinRelease())
 	case c.target.AllocaSpace != 0 && slices.ContainsFunc(t.funcs, hasAlloca):
 		return "the target's stack is in another address space", ""
-	case t.x87Type && !c.isX86():
+	case t.x87Type && !c.target.IsX86():
 		return "the target has no x86_fp80", ""
 	case t.strided && !c.target.HasStrided:
 		return "the target has no strided operations", ""

@@ -104,15 +104,13 @@ func (t traits) hasInstr(matches func(*ir.Value) bool) bool {
 
 // isEmulatedMaskedLoad reports whether a fault is that of a masked load of AVX under QEMU, which reads every lane.
 func (e *execution) isEmulatedMaskedLoad(ctx context.Context, j *job, stop driver.Stop) bool {
-	if !e.emulated || !j.traits.masked || !e.isX86() {
+	if !e.emulated || !j.traits.masked || !e.target.IsX86() {
 		return false
 	}
 	instruction, err := e.instructionAt(ctx, j, stop.PC)
 	isStore := strings.HasPrefix(instruction.Operands, "%") // the source comes first
 	return err != nil || strings.Contains(instruction.Mnemonic, "maskmov") && !isStore
 }
-
-func (c *Compiler) isX86() bool { return c.target.Arch == "x86_64" || c.target.Arch == "i386" }
 
 // judgeDeath judges the step during which the whole program ended.
 func (e *execution) judgeDeath(ctx context.Context, s step, result proc.Result) error {

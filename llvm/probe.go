@@ -105,7 +105,7 @@ func (b *batch) probePlatform(ctx context.Context, trivial *job) error {
 	}
 
 	// The host runs x86 code if its processor and kernel can. The emulator mistakes some masked loads.
-	p.native = runtime.GOARCH == "amd64" && b.isX86()
+	p.native = runtime.GOARCH == "amd64" && b.target.IsX86()
 	p.native = p.native && try() == nil
 	p.emulator, err = findEmulator(ctx, qemu)
 	if err == nil && b.needsMProfile(nil) && try() != nil {

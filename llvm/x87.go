@@ -30,7 +30,7 @@ type x87Use struct {
 }
 
 func (c *Compiler) x87UseOf(j *job) (use x87Use) {
-	if !c.isX86() {
+	if !c.target.IsX86() {
 		return use
 	}
 	var rounds, reuses, stored bool

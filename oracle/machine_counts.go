@@ -23,7 +23,7 @@ const anyNumber = -1
 // timesMoved returns how often the instructions for an access may write, or read, each byte of its footprint.
 func (c *traceCheck) timesMoved(a, footprint *Access, write bool) int {
 	switch {
-	case !a.isAtomic() && !a.Volatile && a.Write && c.run.program.isX86():
+	case !a.isAtomic() && !a.Volatile && a.Write && c.run.program.target.IsX86():
 		return anyNumber // to save space, a constant may be stored by "and $0" or "or $-1", which read too
 	case !a.isAtomic() && a.Write != write:
 		return 0
@@ -144,7 +144,7 @@ func (c *traceCheck) servesAnother(got *Access, i int) bool {
 			}
 		case got.Write && footprint.Write && (!other.isAtomic() || got.contains(*other)), got.Read && footprint.Read:
 			return true
-		case got.Read && other.Ordering == ir.SeqCst && c.run.program.isX86() && other.contains(*got):
+		case got.Read && other.Ordering == ir.SeqCst && c.run.program.target.IsX86() && other.contains(*got):
 			return true // the store is an exchange, which reads
 		}
 	}

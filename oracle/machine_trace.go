@@ -63,8 +63,6 @@ func (c *traceCheck) footprint(a *Access) Access {
 	return footprint
 }
 
-func (p *Program) isX86() bool { return p.target.Arch == "x86_64" || p.target.Arch == "i386" }
-
 // isUpdate reports whether an access of the original is an atomicrmw or a cmpxchg, even one that failed.
 func isUpdate(a *Access) bool { return a.Instr.Op == ir.OpAtomicRMW || a.Instr.Op == ir.OpCmpXchg }
 

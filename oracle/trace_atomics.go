@@ -176,6 +176,6 @@ func (run *Run) mayVanish(a Access) bool {
 	case a.Write && !a.unchanged:
 		return false
 	}
-	ordersNothing := a.Ordering == ir.Monotonic || a.Write && run.program.isX86()
+	ordersNothing := a.Ordering == ir.Monotonic || a.Write && run.program.target.IsX86()
 	return ordersNothing && !run.dependsOn(a)
 }

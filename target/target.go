@@ -37,6 +37,9 @@ type Target struct {
 // IsBuiltIn reports whether Go code works for t: the built-in backend or a user's pass, and no release of LLVM.
 func (t Target) IsBuiltIn() bool { return t.Release == 0 }
 
+// IsX86 reports whether t is x86, of either width.
+func (t Target) IsX86() bool { return t.Arch == "x86_64" || t.Arch == "i386" }
+
 // Hooks are what the built-in backend asks of a target. The oracle also takes from them
 // which accesses are native.
 type Hooks struct {
