@@ -158,7 +158,7 @@ func (o *optimization) nameCause(run *Run, t trial, found finding) {
 	case o.before.namesUndef() && keepsValues(undefLanes):
 		failure.Rule = UndefToPoison
 		failure.Detail = "undef lanes have become poison, so " + failure.Detail
-	case keepsValues(bitwise):
+	case !found.hasBadAccess && keepsValues(bitwise): // that trial does not check the addresses of loads
 		failure.Rule = PoisonSpread
 		failure.Detail = "poison spreads over an integer that holds other values too, so " + failure.Detail
 	}
@@ -172,6 +172,7 @@ type finding struct {
 	plainReads    byteSet // of shared memory, if the original has unordered loads
 	// isRough says that undef went through an operation whose result the oracle only bounds.
 	isRough, stopped bool
+	hasBadAccess     bool // it has stopped at a known address that is misaligned or out of bounds
 }
 
 // try runs the output once, and holds it to the outcomes of the original.
@@ -189,7 +190,7 @@ func (o *optimization) try(run *Run, t trial) finding {
 	})
 	found := finding{
 		brokenPromise: m.trial.brokenPromise, weak: m.choices.weak, isRough: m.trial.isRough,
-		stopped: m.stopped != nil,
+		stopped: m.stopped != nil, hasBadAccess: m.stopped != nil && m.stopped.Access != nil,
 	}
 	if failure != nil {
 		found.failure = run.blame(failure, first.clone())

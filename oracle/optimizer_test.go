@@ -153,6 +153,8 @@ func TestOptimizerAndUndef(t *testing.T) {
 		{"freeze dropped", oracle.WrongResult, "%r = «freeze i64 undef¦bitcast i64 undef to i64»"},
 		{"poison spreads", oracle.PoisonSpread, "store i8 poison, ptr %p;" +
 			"«call void @llvm.memcpy.p0.p0.i64(ptr %p8, ptr %p, i64 2, i1 false)¦%v = load i16, ptr %p; store i16 %v, ptr %p8»"},
+		{"an overaligned load spreads no poison", oracle.Fault,
+			"%odd = getelementptr i8, ptr %p, i64 1; %r = load i64, ptr %odd, align «1¦8»"},
 		{"false nnan", oracle.FalsePromise, "%v = fsub «¦nnan» float 0x7FF0000000000000, 0x7FF0000000000000;" +
 			"%c = fcmp uno float %v, %v; %r = zext i1 %c to i64"},
 	})
