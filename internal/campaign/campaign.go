@@ -224,7 +224,7 @@ func (c *Campaign) triage(ctx context.Context, subject int, g generated, verdict
 		var triageErr, saveErr error
 		fault := guard(func() {
 			for result, err := range c.Triager.Batch(ctx, c.Subjects[subject], failures) {
-				if triageErr = err; err != nil || ctx.Err() != nil {
+				if triageErr = err; err != nil || ctx.Err() != nil && !isConfirmedRegression(result) {
 					return
 				}
 				origin := corpus.Origin{Generated: true, Seed: c.Plan.Seed, Index: g.indices[waiting[0]]}
@@ -251,6 +251,12 @@ func (c *Campaign) triage(ctx context.Context, subject int, g generated, verdict
 		}
 	}
 	return results, nil
+}
+
+// isConfirmedRegression reports whether a result stands although its triage was cut short: the
+// failure has been replayed, and the baseline passes it, so no known bug could excuse it.
+func isConfirmedRegression(r triage.Result) bool {
+	return r.Finding != nil && r.Finding.Baseline == corpus.BaselinePasses && r.Finding.Reduction != corpus.NotReduced
 }
 
 // generated is the programs of a batch, with where each came from.
