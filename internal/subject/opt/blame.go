@@ -105,7 +105,7 @@ func (o *optimizer) caseAfter(ctx context.Context, c ir.Case, steps int) (ir.Cas
 		return c, false
 	}
 	after := file.Cases[i].Func
-	after.Name = c.Func.Name
+	after.Name, after.Line = c.Func.Name, c.Func.Line // a generated function stays one, and so gets plain names
 	return ir.Case{Func: after, Inputs: c.Inputs}, true
 }
 

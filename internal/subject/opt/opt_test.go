@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"context"
 	"reflect"
 	"slices"
 	"strings"
@@ -263,5 +264,26 @@ func TestPassesHaveOneNameOnEveryRelease(t *testing.T) {
 		if !slices.Contains(b.passes, name) {
 			t.Errorf("opt has no pass %s, for %s", name, class)
 		}
+	}
+}
+
+// The reducer renames only what no user wrote, and tells that by the line.
+func TestTheInputOfTheGuiltyPassIsStillGenerated(t *testing.T) {
+	s := mustOpen(t, llvmtest.Opt(t, 22), "-passes=sroa,dse")
+	c := irtest.Case(t, `define void @f7(ptr %p) {
+		store i64 1, ptr %p
+		store volatile i8 9, ptr %p
+		ret void
+	}`)
+	c.Func.Line = 0
+	c.Inputs, _ = inputs.Find(c, s.Target(), 1, 8)
+	_, v := subject.Try(t.Context(), s, s.Flags(), c)
+	if v.Failure == nil {
+		t.Fatalf("got %+v", v)
+	}
+	always := func(context.Context, subject.Subject, subject.Failing) bool { return true }
+	alone, isolated := s.Isolate(t.Context(), subject.Failing{Case: c, Failure: v.Failure}, always)
+	if pipeline := alone.Describe().Pipeline; pipeline != "dse" || isolated.Case.Func.Line != 0 {
+		t.Errorf("got the pipeline %q, and a function at line %d", pipeline, isolated.Case.Func.Line)
 	}
 }
