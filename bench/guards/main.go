@@ -58,7 +58,7 @@ func main() {
 	if b.build, err = realfaults.Open(*dir, b.seed); err != nil {
 		log.Fatal(err)
 	}
-	faults := slices.DeleteFunc(b.build.Part(*from, *to), func(f realfaults.Fault) bool { return !only.MatchString(f.Name) })
+	faults := b.build.Part(*from, *to, only)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err = b.tryAll(ctx, faults)
 	stop()

@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/internal/proc"
@@ -51,10 +53,11 @@ func Open(dir string, seed uint64) (b *Build, err error) {
 // Close removes the scripts.
 func (b *Build) Close() error { return b.scratch.Remove() }
 
-// Part returns the faults from one position up to another, as far as there are any.
-func (b *Build) Part(from, to int) []Fault {
+// Part returns those of the faults from one position up to another whose names match.
+func (b *Build) Part(from, to int, names *regexp.Regexp) []Fault {
 	to = max(0, min(to, len(b.Faults)))
-	return b.Faults[max(0, min(from, to)):to]
+	part := slices.Clone(b.Faults[max(0, min(from, to)):to])
+	return slices.DeleteFunc(part, func(f Fault) bool { return !names.MatchString(f.Name) })
 }
 
 // With returns a script that starts the llc with a fault.

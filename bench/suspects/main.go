@@ -1,7 +1,7 @@
 // Suspects measures whether a finding names the guilty function, on faults planted in LLVM's own DAGCombiner.
 //
 //	bench/realfaults/build/build-llc.sh DIR
-//	go run ./bench/suspects -build DIR [-seed N] [-from N] [-to N] [-keep DIR]
+//	go run ./bench/suspects -build DIR [-seed N] [-from N] [-to N] [-only REGEXP] [-keep DIR]
 //
 // The script builds an llc in which a variable turns off any one condition of the combiner's memory functions.
 // The faults are shuffled by the seed, and -from and -to take a part of them. Each gets the batches of generated
@@ -18,6 +18,7 @@ import (
 	"math"
 	"os"
 	"os/signal"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,16 +29,18 @@ type options struct {
 	build, keep string
 	seed        uint64
 	from, to    int
+	only        *regexp.Regexp
 }
 
 func main() {
-	var opts options
+	opts := options{only: regexp.MustCompile("")}
 	flags := flag.NewFlagSet("suspects", flag.ExitOnError)
 	flags.StringVar(&opts.build, "build", "", "the `folder` that build-llc.sh has filled")
 	flags.StringVar(&opts.keep, "keep", "", "a `folder` for the program that caught each fault, for later runs")
 	flags.Uint64Var(&opts.seed, "seed", 1, "the seed of the programs, and of the order of the faults")
 	flags.IntVar(&opts.from, "from", 0, "skip this many faults")
 	flags.IntVar(&opts.to, "to", math.MaxInt, "stop after this many faults")
+	flags.TextVar(opts.only, "only", opts.only, "try only the faults whose names match this `regexp`")
 	_ = flags.Parse(os.Args[1:]) // exits on an error
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := run(ctx, opts, os.Stdout)
@@ -54,7 +57,7 @@ func run(ctx context.Context, opts options, out io.Writer) error {
 		return err
 	}
 	defer h.Close()
-	faults := h.Part(opts.from, opts.to)
+	faults := h.Part(opts.from, opts.to, opts.only)
 	var caught, first, named int
 	for _, f := range faults {
 		finding, err := h.finding(ctx, f)

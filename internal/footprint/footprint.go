@@ -20,11 +20,12 @@ import (
 
 // Footprint is the way of one reduced failure through a build.
 type Footprint struct {
-	// Blocks are in the order in which they first ran, less those that nearly every program runs. A hang has none.
+	// Blocks are in the order in which they first ran, less those that nearly every program runs.
 	Blocks []Scored
 	Marks  Marks
 	// Stack has the return addresses, the innermost first, if the tool crashed or hung.
-	Stack []coverage.Block
+	Stack  []coverage.Block
+	IsHang bool
 	// Routine has the functions that run for an empty function too: the pass managers and dispatchers.
 	Routine map[coverage.Block]bool
 }
@@ -85,10 +86,7 @@ func (t *Taker) Take(ctx context.Context, s subject.Subject, f subject.Failing, 
 	if err != nil {
 		return nil, err
 	}
-	taken := &Footprint{Stack: path.stack, Routine: path.routine}
-	if f.Failure.Rule == oracle.CompilerHang { // each variant may cost the time limit
-		return taken, nil
-	}
+	taken := &Footprint{Stack: path.stack, IsHang: f.Failure.Rule == oracle.CompilerHang, Routine: path.routine}
 	programs, err := ordinary.measure(ctx, r, path.blocks)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,6 @@
 package footprint
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -33,9 +32,9 @@ func newRunner(build *coverage.Build, s subject.Subject, failure *oracle.Failure
 		return r
 	}
 	if failure.Rule == oracle.CompilerHang {
-		r.patience = cmp.Or(s.Opened().Timeout, hangPatience)
+		r.patience = max(s.Opened().Timeout, hangPatience)
 	}
-	r.stops = failure.Rule.Kind() == oracle.Crash || failure.Rule.Kind() == oracle.Hang
+	r.stops = stopsTool(failure)
 	return r
 }
 
@@ -62,9 +61,6 @@ func (r *runner) pathOf(ctx context.Context, f *ir.Func, isCommon func(coverage.
 		return path{}, err
 	}
 	p := path{stack: entries.Stack, routine: setOf(entries.Unowned)}
-	if entries.Result.Exceeded != proc.NoLimit {
-		return p, nil
-	}
 	var watch []coverage.Block
 	for _, function := range entries.Blocks[0] {
 		blocks, err := r.build.BlocksOf(function)

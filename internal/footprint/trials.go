@@ -26,14 +26,17 @@ func trialConfig(s subject.Subject) gen.Config {
 }
 
 // variantsOf returns the same programs each time.
-func variantsOf(s subject.Subject, c ir.Case) []ir.Case {
-	variants := slices.Collect(reduce.Candidates(c, s.Target()))
+func variantsOf(s subject.Subject, f subject.Failing) []ir.Case {
+	variants := slices.Collect(reduce.Candidates(f.Case, s.Target()))
 	rand.New(rand.NewPCG(trialSeed, 0)).Shuffle(len(variants), func(i, j int) {
 		variants[i], variants[j] = variants[j], variants[i]
 	})
 	variants = variants[:min(len(variants), simplerPrograms)]
+	if f.Failure.Rule == oracle.CompilerHang {
+		return variants // most mutants would cost the time limit, and tell nothing
+	}
 	for seed := range uint64(mutants) {
-		variants = append(variants, gen.Mutate(trialConfig(s), c, seed))
+		variants = append(variants, gen.Mutate(trialConfig(s), f.Case, seed))
 	}
 	return variants
 }
@@ -41,14 +44,14 @@ func variantsOf(s subject.Subject, c ir.Case) []ir.Case {
 // judgeVariants sorts the variants of a failure by their verdicts, which are given without coverage. It leaves
 // out those that are skipped, fail in another way, or stop the tool.
 func judgeVariants(ctx context.Context, s subject.Subject, f subject.Failing) (failing, passing []*ir.Func, err error) {
-	variants := variantsOf(s, f.Case)
+	variants := variantsOf(s, f)
 	verdicts, err := s.VariantFor([]*oracle.Failure{f.Failure}).Check(ctx, variants)
 	isSame := subject.SameAs(f.Failure)
 	for i, v := range verdicts {
 		switch {
 		case passes(v):
 			passing = append(passing, variants[i].Func)
-		case isSame(v.Failure) && v.Failure.Rule.Kind() != oracle.Crash:
+		case isSame(v.Failure) && !stopsTool(v.Failure):
 			failing = append(failing, variants[i].Func)
 		}
 	}
@@ -72,3 +75,7 @@ func ordinaryOf(ctx context.Context, s subject.Subject) (passing []*ir.Func, err
 }
 
 func passes(v oracle.Verdict) bool { return v.Failure == nil && v.Skip == "" }
+
+func stopsTool(f *oracle.Failure) bool {
+	return f.Rule.Kind() == oracle.Crash || f.Rule.Kind() == oracle.Hang
+}

@@ -1,5 +1,5 @@
 // Package suspects names the functions of LLVM that most likely hold the fault behind a failure:
-// those with the best blocks of its footprint, and for a crash or a hang those on the stack.
+// those with the best blocks of its footprint, and for a crash those on the stack.
 package suspects
 
 import (
@@ -27,6 +27,9 @@ func Of(ctx context.Context, build *coverage.Build, taken *footprint.Footprint) 
 		return nil, err
 	}
 	ranked, err := rank(ctx, build, taken.Blocks)
+	if taken.IsHang { // the tool was stopped at any point of its loop
+		return withoutRepeats(slices.Concat(ranked, onStack)), err
+	}
 	return withoutRepeats(slices.Concat(onStack, ranked)), err
 }
 
