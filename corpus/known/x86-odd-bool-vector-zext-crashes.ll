@@ -1,6 +1,6 @@
 ; RUN: llc -mtriple=x86_64-linux-gnu < %s
 ;
-; What: zext of (bitcast i19 to <19 x i1>) crashes about every second run
+; What: zext of (bitcast i19 to <19 x i1>) crashes about every second run, if addresses are randomized
 ; Same-cause: x86-odd-bool-vector-zext-wrong-lanes
 ; Kind: crash
 ; Bad: 22.1.8 23.1.4 24.0.0
