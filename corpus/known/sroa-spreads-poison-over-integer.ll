@@ -6,6 +6,8 @@
 ; Good: 13.0.1 14.0.6 15.0.6 16.0.6 17.0.6 18.1.8
 ; Rule: poison-spread
 ; Pass: sroa
+; Report: https://github.com/llvm/llvm-project/pull/141339
+; Note: the report is of the general problem, that widening an access spreads poison
 
 ; INPUT @f: %p=m0+0 %x=0xff80 m0=00*16
 define void @f(ptr %p, i64 %x) nounwind {
