@@ -283,7 +283,7 @@ func (e *execution) judge(ctx context.Context, s step) {
 	case e.tracesOnly && failure.Rule.Kind() == oracle.WrongCode:
 		// The host has given the right values, so wrong ones are the emulator's, and its trace is of another run.
 		e.loseTrace(s, "the emulator's values differ from the host's", "")
-	case e.x87Steers(s):
+	case e.x87Steers(s), failure.Rule == oracle.WrongWrite && e.x87UseOf(s.job).computes:
 		e.excuse(s, x87Differs, "")
 	default:
 		s.fail(failure)
@@ -304,6 +304,9 @@ func (e *execution) observe(ctx context.Context, s step) oracle.Observation {
 	}
 	e.trace = e.program.appendAccesses(e.trace[:0], e.pieces, regions, s)
 	seen.Trace, seen.Gaps = e.trace, s.untraceable
+	if s.traits.ordered {
+		seen.Writes = writesOf(e.pieces, regions, run)
+	}
 	if s.untraceable {
 		s.leaveUntraced("the emulator does not report the accesses of some of its instructions")
 	}

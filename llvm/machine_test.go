@@ -46,6 +46,33 @@ func TestStackAlignmentFollowsTheInput(t *testing.T) {
 	}
 }
 
+func TestOverwrittenValuesAreTraced(t *testing.T) {
+	const text = `@g = global [4 x i32] zeroinitializer, align 16
+; INPUT @f: %%p=m0+0 m0=00*32
+define void @f(ptr %%p) {
+  %%slot = alloca i8
+  store volatile ptr %%slot, ptr %%p, align 8
+  store volatile <4 x i32> <i32 1, i32 2, i32 3, i32 4>, ptr %%p, align 16
+  store volatile i64 -2, ptr @g, align 8
+  %%old = atomicrmw add ptr @g, i8 5 monotonic
+  store volatile i32 %d, ptr %s, align 4
+  store volatile <4 x i32> zeroinitializer, ptr %%p, align 16
+  store volatile <4 x i32> zeroinitializer, ptr @g, align 16
+  ret void
+}`
+	options := planter(t, "store volatile i32 7, ptr %p, align 4", "store volatile i32 7, ptr @g, align 4")
+	for _, name := range []string{"x86_64", "aarch64", "armv7", "mips", "riscv64-v"} {
+		named, _ := target.Named(name)
+		c := open(t, options, strings.Join(named.Flags, " ")).Focused(Traces, 0)
+		for _, test := range []struct {
+			value       int
+			place, want string
+		}{{8000, "%p", "pass"}, {9000, "%p", "wrong-write"}, {9001, "@g", "wrong-write"}} {
+			expect(t, check(t, c, []ir.Case{irtest.Case(t, fmt.Sprintf(text, test.value, test.place))}), test.want)
+		}
+	}
+}
+
 func TestAPromiseOfAnotherVectorLengthIsASkip(t *testing.T) {
 	const skip = "its vscale_range excludes the emulator's vector length"
 	const text = "define void @g() %s {\n ret void\n}\ndefine void @f() {\n call void @g()\n ret void\n}\n"

@@ -40,7 +40,6 @@ func (p *program) isInLibrary(j *job, address uint64) bool {
 // where the objects of run's outcome really lie.
 func (p *program) appendAccesses(trace []oracle.Access, pieces []tracer.Piece, regions []driver.Region, s step) []oracle.Access {
 	run := &s.reference.Runs()[s.run]
-	objects := len(run.Input.Objects)
 	first := len(trace) // of the accesses that the current instruction made
 	for _, piece := range pieces {
 		if !piece.Continues {
@@ -55,15 +54,10 @@ func (p *program) appendAccesses(trace []oracle.Access, pieces []tracer.Piece, r
 			trace = join(trace, first, a)
 			continue
 		}
-		// A variable has other neighbours here than in the oracle, so only its own bytes count.
 		var parts []oracle.Access
-		for i, region := range regions[objects:] {
-			from := max(piece.Address, region.Address)
-			to := min(piece.Address+uint64(piece.Size), region.Address+uint64(len(region.Bytes)))
-			if from < to {
-				a.Address, a.Size = run.Outcome.Memory[objects+i].Address+from-region.Address, int(to-from)
-				parts = append(parts, a)
-			}
+		for _, part := range partsInVariables(&piece, regions, run) {
+			a.Address, a.Size = part.address, part.size
+			parts = append(parts, a)
 		}
 		// The word around a narrow atomic may hold another variable too.
 		notAtomic := func(part oracle.Access) bool { return !holdsAtomic(run, part) }
@@ -75,6 +69,48 @@ func (p *program) appendAccesses(trace []oracle.Access, pieces []tracer.Piece, r
 		}
 	}
 	return trace
+}
+
+// writesOf returns the stores among the pieces, with their values.
+func writesOf(pieces []tracer.Piece, regions []driver.Region, run *oracle.Run) (writes []oracle.Access) {
+	for i := range pieces {
+		piece := &pieces[i]
+		add := func(part piecePart) {
+			stored := &oracle.Object{Bytes: piece.Stored[part.offset:][:part.size]}
+			writes = append(writes, oracle.Access{Address: part.address, Size: part.size, Write: true, Stored: stored})
+		}
+		switch {
+		case piece.Kind != tracer.Data || !piece.Store:
+		case driver.AmongObjects(piece.Address):
+			add(piecePart{address: piece.Address, size: piece.Size})
+		default:
+			for _, part := range partsInVariables(piece, regions, run) {
+				add(part)
+			}
+		}
+	}
+	return writes
+}
+
+// piecePart is some bytes of a piece, at the address that they have in the oracle.
+type piecePart struct {
+	address      uint64
+	offset, size int
+}
+
+// partsInVariables returns a part for each variable that a piece touches. A variable has other neighbours here
+// than in the oracle, so only its own bytes count.
+func partsInVariables(piece *tracer.Piece, regions []driver.Region, run *oracle.Run) (parts []piecePart) {
+	for i := len(run.Input.Objects); i < len(regions); i++ {
+		region := regions[i]
+		from := max(piece.Address, region.Address)
+		to := min(piece.Address+uint64(piece.Size), region.Address+uint64(len(region.Bytes)))
+		if from < to {
+			address := run.Outcome.Memory[i].Address + from - region.Address
+			parts = append(parts, piecePart{address, int(from - piece.Address), int(to - from)})
+		}
+	}
+	return parts
 }
 
 func holdsAtomic(run *oracle.Run, part oracle.Access) bool {

@@ -59,12 +59,12 @@ func (run *Run) hasFewOutcomes() bool {
 
 // failsForAnyFloats reports whether a failure is independent of which NaNs and zeros the original
 // computes. It runs the original with undef in their place, which covers all of them at once.
-// If that run is defined, they decide no branch and no address, and so do not change the trace.
+// If that run is defined, they decide no branch and no address, and so change only the values in the trace.
 func (run *Run) failsForAnyFloats(got *Outcome, failure *Failure) bool {
 	blurred := *run
 	blurred.blursFloats = true
 	found, doubt := blurred.search(nil, func(want *Run) *Failure {
-		if failure.Rule.Kind().NeedsTrace() && len(want.options) == 0 {
+		if failure.Rule.Kind().NeedsTrace() && failure.Rule != WrongWrite && len(want.options) == 0 {
 			return failure
 		}
 		return compareValues(want.Outcome, got, true)

@@ -24,6 +24,9 @@ type Observation struct {
 	// It is judged only if Traced is set.
 	Trace  []Access
 	Traced bool
+	// Writes lists the writes of Trace again, in any pieces, with what they have Stored. If it is empty,
+	// values that are overwritten are not judged.
+	Writes []Access
 	// Gaps says that the code has instructions whose accesses Trace may lack.
 	Gaps bool
 	// Locate tells where the symbols lie. Calls is what the stand-ins have seen.
@@ -91,6 +94,9 @@ func (run *Run) judgeObservation(seen Observation, got *Outcome) *Failure {
 	}
 	if failure == nil && seen.Path.Machine != nil {
 		failure = run.judgePath(seen.Path)
+	}
+	if failure == nil && len(seen.Writes) > 0 && !seen.Gaps {
+		failure = run.checkOverwritten(seen.Writes, func(a *Access) bool { return got.holds(a.Address) })
 	}
 	return failure
 }

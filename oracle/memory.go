@@ -21,6 +21,8 @@ type memory struct {
 	unshared []int
 	// bytes and unknown hold what an access is moving.
 	bytes, unknown []byte
+	// lastWritten is where the latest write went.
+	lastWritten span
 	// stackUnknown is the stack region's Unknown, kept from run to run.
 	stackUnknown []byte
 }
@@ -152,7 +154,9 @@ func (m *machine) reach(s *step, pointer Word, size, align int, read, write bool
 	access.stack, access.unshared = o.stack, o.unshared || o.constant || s.flags&ir.Invariant != 0
 	region := &m.regions[o.region]
 	sp := span{region, int(int64(address - region.Address)), size}
-	if m.veil != nil && !write {
+	if write {
+		m.lastWritten = sp
+	} else if m.veil != nil {
 		return m.veil.cover(m, sp), true
 	}
 	return sp, true

@@ -47,7 +47,13 @@ func (o *optimization) compareTraces(want *Run, got []Access, t *trial) *Failure
 	if failure := c.checkUnordered(func(a Access) bool { return o.needsValue(want, *t, a) }); failure != nil {
 		return failure
 	}
-	return c.checkOptimizedBarriers()
+	if failure := c.checkOptimizedBarriers(); failure != nil {
+		return failure
+	}
+	return want.checkOverwritten(got, func(a *Access) bool {
+		isMonotonicStore := a.Ordering == ir.Monotonic && !a.Read // the next store may stand for it
+		return !o.isPrivate(a) && (a.Volatile || !isMonotonicStore)
+	})
 }
 
 // checkWritable sees that a parameter has become writable only where the original writes.

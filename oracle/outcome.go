@@ -48,6 +48,8 @@ type Access struct {
 	InLibrary bool
 	// Instr is the IR instruction that made the access, if the program is IR.
 	Instr *ir.Value
+	// Stored has the Bytes and Unknown of a write, where they are recorded.
+	Stored *Object
 
 	step      int32 // the step that made it
 	stack     bool  // it touches a stack slot

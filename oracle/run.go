@@ -193,6 +193,9 @@ func (m *machine) executeSteps(r *routine) reg {
 			if m.followers != nil {
 				m.follow(s, firstAccess)
 			}
+			if s.flags&ir.Volatile != 0 || s.ordering.AtLeast(ir.Monotonic) {
+				m.noteStored(m.trace[firstAccess:])
+			}
 			m.show(s)
 			if m.notesPointers && s.dst.typ == ir.Ptr && s.instr != nil && s.op != opKeepAtCall {
 				m.notePointer(s.instr, m.words[s.dst.at])

@@ -44,7 +44,10 @@ func (run *Run) compareTraces(got []Access, how Rules) *Failure {
 	if failure := c.checkWrites(run.written, (*Access).isAtomic); failure != nil {
 		return failure
 	}
-	return c.checkBarriers()
+	if failure := c.checkBarriers(); failure != nil {
+		return failure
+	}
+	return run.checkOverwritten(got, func(*Access) bool { return true })
 }
 
 func allSimple(trace []Access) bool {

@@ -60,6 +60,7 @@ const (
 	AtomicChanged   Rule = "atomic-changed"
 	BarrierCrossed  Rule = "barrier-crossed"
 	InventedWrite   Rule = "invented-write"
+	WrongWrite      Rule = "wrong-write" // a volatile or atomic write has a wrong value, which a later write hides
 
 	NotAtomic   Rule = "not-atomic"
 	WrongRetry  Rule = "wrong-retry" // machine code is wrong when a second thread writes
@@ -84,7 +85,7 @@ func (r Rule) Kind() Kind {
 		return Crash
 	case CompilerHang:
 		return Hang
-	case VolatileChanged, AtomicChanged, BarrierCrossed, InventedWrite:
+	case VolatileChanged, AtomicChanged, BarrierCrossed, InventedWrite, WrongWrite:
 		return AccessTrace
 	case NotAtomic, WrongRetry, StoreInPair:
 		return Atomicity

@@ -130,11 +130,18 @@ const HangLimit = time.Second
 func SameAs(want *oracle.Failure) func(*oracle.Failure) bool {
 	symptom := fingerprint.Symptom(want)
 	return func(got *oracle.Failure) bool {
-		if got == nil || fingerprint.Symptom(got) != symptom {
+		if got == nil || fingerprint.Symptom(got) != symptom && !unmasks(got.Rule, want.Rule) {
 			return false
 		}
 		return got.Pass == want.Pass || got.Pass == "" || want.Pass == ""
 	}
+}
+
+// unmasks reports whether a failure may be what another becomes without the write that hides a wrong or lost one.
+// Reduction then ends at the plain form of a bug, which is the known one.
+func unmasks(plain, hidden oracle.Rule) bool {
+	return hidden == oracle.WrongWrite &&
+		(plain == oracle.WrongMemory || plain == oracle.VolatileChanged || plain == oracle.AtomicChanged)
 }
 
 // Try returns the variant of s that has the flags, and its verdict on c.

@@ -1,6 +1,7 @@
 ; A QEMU plugin that records what the guest does between two marks, and can play a second thread.
 ; It uses only functions that are the same in versions 1 to 6 of the plugin interface.
-; A record is three 32-bit words: the address, the instruction's address, and a description.
+; A record is three 32-bit words and eight bytes: the address, the instruction's address, a description,
+; and what a store has written.
 
 @qemu_plugin_version = global i32 {{.Version}}
 
@@ -20,6 +21,7 @@
 
 declare i64 @strtoull(i8*, i8**, i32)
 declare i64 @write(i32, i8*, i64)
+declare i8* @memcpy(i8*, i8*, i64)
 declare void @qemu_plugin_register_vcpu_tb_trans_cb(i64, void (i64, i8*)*)
 declare void @qemu_plugin_register_vcpu_tb_exec_cb(i8*, void (i32, i8*)*, i32, i8*)
 declare void @qemu_plugin_register_vcpu_mem_cb(i8*, void (i32, i32, i64, i8*)*, i32, i32, i8*)
@@ -53,6 +55,7 @@ entry:
 watch:
   %count = call i64 @qemu_plugin_tb_n_insns(i8* %block)
   %strikes = load i1, i1* @strikes
+  call void @locate.guest(i8* %block, i64 %start)
   br label %test
 test:
   %i = phi i64 [0, %watch], [%next, %hook], [%next, %hook.strike]
@@ -67,9 +70,6 @@ hook:
   %next = add i64 %i, 1
   br i1 %strikes, label %hook.strike, label %test
 hook.strike:
-  %host = call i64 @qemu_plugin_insn_haddr(i8* %instruction)
-  %base = sub i64 %host, %address
-  store i64 %base, i64* @guest.base
   call void @qemu_plugin_register_vcpu_insn_exec_cb(i8* %instruction, void (i32, i8*)* @executing, i32 0, i8* %data)
   br label %test
 hook.block:
@@ -77,6 +77,20 @@ hook.block:
   %both = or i64 %high, %start
   %bounds = inttoptr i64 %both to i8*
   call void @qemu_plugin_register_vcpu_tb_exec_cb(i8* %block, void (i32, i8*)* @entered, i32 0, i8* %bounds)
+  br label %return
+return:
+  ret void
+}
+
+; Code that QEMU only pretends to have, such as the kernel's helpers, has no address in the host.
+define internal void @locate.guest(i8* %block, i64 %start) nounwind {
+  %instruction = call i8* @qemu_plugin_tb_get_insn(i8* %block, i64 0)
+  %host = call i64 @qemu_plugin_insn_haddr(i8* %instruction)
+  %pretended = icmp eq i64 %host, 0
+  br i1 %pretended, label %return, label %note
+note:
+  %base = sub i64 %host, %start
+  store i64 %base, i64* @guest.base
   br label %return
 return:
   ret void
@@ -201,6 +215,12 @@ describe:
   %same = select i1 %is.same, i32 {{.Same}}, i32 0
   %kind = select i1 %in.data, i32 0, i32 {{.Stack}}
   %flags = or i32 %store, %same
+  %stores.data = and i1 %is.store, %in.data
+  br i1 %stores.data, label %with.value, label %without.value
+with.value:
+  call void @record.store(i64 %address, i8* %instruction, i32 %flags, i32 %shift)
+  ret void
+without.value:
   %sized = or i32 %flags, %shift
   %description = or i32 %sized, %kind
   ; The stack may lie beyond 32 bits, and an address of 0 ends a call.
@@ -208,6 +228,32 @@ describe:
   call void @record(i64 %where, i8* %instruction, i32 %description)
   br label %return
 return:
+  ret void
+}
+
+; QEMU reports a store once it is done, so its value is in memory. One that is too wide for a record takes two halves.
+define internal void @record.store(i64 %address, i8* %instruction, i32 %flags, i32 %shift) nounwind {
+  %size.32 = shl i32 1, %shift
+  %size = zext i32 %size.32 to i64
+  %fits = icmp ule i64 %size, 8
+  br i1 %fits, label %whole, label %halves
+whole:
+  %used = load i64, i64* @used
+  %value.at = add i64 %used, 3
+  %value.word = getelementptr [{{.Buffer}} x i32], [{{.Buffer}} x i32]* @records, i64 0, i64 %value.at
+  %value = bitcast i32* %value.word to i8*
+  %stored = call i8* @in.host(i64 %address)
+  call i8* @memcpy(i8* %value, i8* %stored, i64 %size)
+  %description = or i32 %flags, %shift
+  call void @record(i64 %address, i8* %instruction, i32 %description)
+  ret void
+halves:
+  %half.shift = sub i32 %shift, 1
+  %half = lshr i64 %size, 1
+  %second = add i64 %address, %half
+  %second.flags = or i32 %flags, {{.Same}}
+  call void @record.store(i64 %address, i8* %instruction, i32 %flags, i32 %half.shift)
+  call void @record.store(i64 %second, i8* %instruction, i32 %second.flags, i32 %half.shift)
   ret void
 }
 
@@ -221,7 +267,7 @@ define internal void @record(i64 %address, i8* %instruction, i32 %description) n
   store i32 %where, i32* %first
   store i32 %who, i32* %second
   store i32 %description, i32* %third
-  %now = add i64 %used, 3
+  %now = add i64 %used, 5
   store i64 %now, i64* @used
   %full = icmp eq i64 %now, {{.Buffer}}
   br i1 %full, label %flush, label %return

@@ -28,7 +28,7 @@ const (
 	isStore         = 1 << 8
 	sameInstruction = 1 << 9
 	kindShift       = 10
-	recordSize      = 12
+	recordSize      = 20
 )
 
 // The versions of QEMU's plugin interface that the plugin is right for. Version 7, of QEMU 11.1,
@@ -46,7 +46,7 @@ func Supports(version int) bool { return FirstVersion <= version && version <= L
 func Source(version int) []byte {
 	var text bytes.Buffer
 	err := template.Must(template.New("plugin").Parse(source)).Execute(&text, map[string]int{
-		"Version": version, "File": proc.ExtraDescriptor, "Buffer": 3 << 14, "Store": isStore, "Same": sameInstruction,
+		"Version": version, "File": proc.ExtraDescriptor, "Buffer": 5 << 14, "Store": isStore, "Same": sameInstruction,
 		"Block": int(Block) << kindShift, "Stack": int(Stack) << kindShift, "Struck": int(Struck) << kindShift,
 		"Before": flipsBefore, "After": flipsAfter, "Flipped": oracle.StruckBits, "Briefing": driver.Briefing,
 		"Begin": driver.MarkBegin, "Follow": driver.MarkFollow, "End": driver.MarkEnd,
@@ -99,6 +99,8 @@ type Piece struct {
 	Store                bool
 	// Continues tells whether the same execution of the instruction made the piece before.
 	Continues bool
+	// Stored starts with the bytes of a store of Data.
+	Stored [8]byte
 }
 
 // MaxAccesses bounds the trace of one call, and with it the memory that judging it takes.
@@ -153,6 +155,7 @@ func AppendPieces(pieces []Piece, records []byte) []Piece {
 			Size:        1 << uint8(description),
 			Store:       description&isStore != 0,
 			Continues:   description&sameInstruction != 0,
+			Stored:      [8]byte(records[12:]),
 		})
 	}
 	return pieces

@@ -65,6 +65,19 @@ define i32 @f(ptr %p, ptr %q) {
 	}
 }
 
+func TestAKnownBugIsLabelledThoughItsWriteIsOverwritten(t *testing.T) {
+	t.Parallel()
+	f := llvmFinding(t, 22, "-mtriple=aarch64_be-linux-gnu -O2", `
+define void @f(ptr align 16 %p) {
+  store atomic i128 1, ptr %p monotonic, align 16
+  store volatile i128 0, ptr %p, align 16
+  ret void
+}`, triage.Options{})
+	if f.Rule != oracle.WrongMemory || f.KnownBug == "" || !strings.Contains(f.Unreduced, "volatile") {
+		t.Errorf("rule %s, signature %q", f.Rule, f.Signature)
+	}
+}
+
 func TestBisectionBlamesAnIRPass(t *testing.T) {
 	t.Parallel()
 	f := llvmFinding(t, 22, "-mtriple=x86_64-linux-gnu -O2", `
