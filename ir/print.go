@@ -22,7 +22,11 @@ func Print(release int, funcs ...*Func) []byte {
 // PrintCases is Print with each function's inputs before it, as comments that Parse reads back.
 func PrintCases(release int, cases ...Case) []byte {
 	p := printer{release: cmp.Or(release, defaultRelease)}
-	p.typed = p.release < opaquePointersSince
+	p.typed, p.sizesLifetimes = p.release < opaquePointersSince, p.release < bareLifetimeSince
+	return p.cases(cases...)
+}
+
+func (p *printer) cases(cases ...Case) []byte {
 	u := &uses{funcs: make([]*Func, len(cases)), budget: math.MaxInt}
 	for i, c := range cases {
 		u.funcs[i] = c.Func
@@ -71,6 +75,8 @@ type printer struct {
 	release int
 	// typed tells whether pointers have a pointee. All are then i8*, and are cast where they are used.
 	typed bool
+	// sizesLifetimes tells whether lifetime markers have a size operand.
+	sizesLifetimes bool
 
 	funcNames   map[*Func]string
 	globalNames map[*Global]string

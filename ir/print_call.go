@@ -148,6 +148,18 @@ func lifetimeSize(marker *Value) *Value {
 	return ConstInt(I64, -1)
 }
 
+func statesLifetimeSize(f *Func) bool {
+	funcs, _ := f.Uses()
+	for _, used := range funcs {
+		for v := range used.Instrs() {
+			if (v.Op == OpLifetimeStart || v.Op == OpLifetimeEnd) && !v.Bits.IsZero() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // intrinsicOperands sets p.operands to what the release expects in a call of v's intrinsic.
 func (p *printer) intrinsicOperands(v *Value) {
 	p.operands = p.operands[:0]
@@ -159,7 +171,7 @@ func (p *printer) intrinsicOperands(v *Value) {
 	case v.Op.IsBulk():
 		p.operands[0].align, p.operands[1].align = v.Align, v.SourceAlign
 		p.operands = append(p.operands, operand{value: boolConstants[v.Has(Volatile)]})
-	case (v.Op == OpLifetimeStart || v.Op == OpLifetimeEnd) && p.release < bareLifetimeSince:
+	case (v.Op == OpLifetimeStart || v.Op == OpLifetimeEnd) && p.sizesLifetimes:
 		p.operands = slices.Insert(p.operands, 0, operand{value: lifetimeSize(v)})
 	case v.Op.IsMasked():
 		pointee := v.AccessType()

@@ -11,7 +11,11 @@ import (
 const inputKeyword = "INPUT"
 
 // String returns c's function as a module in the newest spelling, with its inputs as comments.
-func (c Case) String() string { return string(PrintCases(0, c)) }
+// A lifetime marker keeps the size that it was read with, since an older release may fail only with that.
+func (c Case) String() string {
+	p := printer{release: defaultRelease, sizesLifetimes: statesLifetimeSize(c.Func)}
+	return string(p.cases(c))
+}
 
 func (p *printer) input(f *Func, in Input) {
 	p.text("; " + inputKeyword + " ")

@@ -39,6 +39,14 @@ func TestPrintIsFaithful(t *testing.T) {
 	}
 }
 
+func TestACaseKeepsTheSizeOfALifetime(t *testing.T) {
+	const marker = "call void @llvm.lifetime.end.p0(i64 4, ptr %a)"
+	stored := irtest.Case(t, "define void @f() {\n %a = alloca i32\n "+marker+"\n ret void\n}").String()
+	if old := ir.PrintCases(19, irtest.Case(t, stored)); !bytes.Contains(old, []byte(marker)) {
+		t.Errorf("stored as\n%s\nand given to LLVM 19 as\n%s", stored, old)
+	}
+}
+
 func printFor(tb testing.TB, release int) []byte {
 	tooNew := func(c ir.Case) bool { return c.Func.MinRelease() > release }
 	return ir.PrintCases(release, slices.DeleteFunc(parse(tb, everything).Cases, tooNew)...)
