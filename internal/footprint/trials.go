@@ -64,6 +64,11 @@ func ordinaryOf(ctx context.Context, s subject.Subject) (passing []*ir.Func, err
 	for n := range cases {
 		index := uint64(n) * gen.BlockSize // each gets a mix of its own
 		cases[n] = gen.WideProgram(config, gen.WideMixOf(config, trialSeed, index), trialSeed, index)
+		if n%2 == 1 {
+			// Most written functions get unwind tables, so the code that emits those must not seem rare.
+			f := cases[n].Func
+			f.Attributes = slices.DeleteFunc(slices.Clone(f.Attributes), func(a string) bool { return a == "nounwind" })
+		}
 	}
 	verdicts, err := s.VariantFor(nil).Check(ctx, cases)
 	for i, v := range verdicts {

@@ -37,9 +37,8 @@ func knownFailure(t *testing.T, name string) (subject.Subject, subject.Failing) 
 	return s, failing
 }
 
-// Debian's build is stripped, but it exports the functions of this pass.
-func TestTheGuiltyPassComesFirst(t *testing.T) {
-	s, failing := knownFailure(t, "gisel-merge-variable-index-after-negative-offset")
+func suspectsOf(t *testing.T, s subject.Subject, failing subject.Failing) []Suspect {
+	t.Helper()
 	taker := footprint.Taker{Builds: new(coverage.Builds)}
 	defer taker.Builds.Close()
 	taken, err := taker.Take(t.Context(), s, failing, nil)
@@ -48,8 +47,26 @@ func TestTheGuiltyPassComesFirst(t *testing.T) {
 	}
 	build, _ := footprint.BuildOf(t.Context(), taker.Builds, s) // Take has opened it
 	suspects, err := Of(t.Context(), build, taken)
-	if err != nil || len(suspects) != mostSuspects || !strings.HasPrefix(suspects[0].Name, "llvm::LoadStoreOpt::") {
-		t.Errorf("got %v, error %v", suspects, err)
+	if err != nil || len(suspects) != mostSuspects {
+		t.Fatalf("got %v, error %v", suspects, err)
+	}
+	return suspects
+}
+
+// Debian's build is stripped, but it exports the functions of this pass.
+func TestTheGuiltyPassComesFirst(t *testing.T) {
+	s, failing := knownFailure(t, "gisel-merge-variable-index-after-negative-offset")
+	if suspects := suspectsOf(t, s, failing); !strings.HasPrefix(suspects[0].Name, "llvm::LoadStoreOpt::") {
+		t.Errorf("got %v", suspects)
+	}
+}
+
+func TestUnwindTablesAreNoSuspect(t *testing.T) {
+	s, failing := knownFailure(t, "be-wide-integer-bitcast-to-odd-lanes-shifted")
+	failing.Case.Func = failing.Case.Func.Clone()
+	failing.Case.Func.Attributes = nil
+	if suspects := suspectsOf(t, s, failing); slices.ContainsFunc(suspects, func(s Suspect) bool { return strings.Contains(s.Name, "CFI") }) {
+		t.Errorf("got %v", suspects)
 	}
 }
 
