@@ -2,6 +2,7 @@ package mir
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/memfuzz/memfuzz/ir"
@@ -18,6 +19,8 @@ type Selection struct {
 	Claims []Claim
 	// HasCalls tells that some accesses may be made by a routine, and have no operand.
 	HasCalls bool
+	// AddressTaken holds the allocas whose slots are named by an instruction without a memory operand, other than a lifetime's.
+	AddressTaken map[*ir.Value]bool
 }
 
 // Claim is a memory operand of a selected instruction.
@@ -31,6 +34,8 @@ type Claim struct {
 	Opcode, Text string
 }
 
+var slotOperand = regexp.MustCompile(`%stack\.\d+`)
+
 // Selection reads a listing of any stage. Source is as for Parse.
 //
 // Not for users: it is exported for memfuzz's own packages.
@@ -39,7 +44,7 @@ func (l *Listing) Selection(source *ir.Func, layout ir.Layout) (*Selection, erro
 	if err != nil {
 		return nil, fmt.Errorf("@%s: %w", l.Name, err)
 	}
-	selection := &Selection{Source: source, Frame: names.frame}
+	selection := &Selection{Source: source, Frame: names.frame, AddressTaken: map[*ir.Value]bool{}}
 	blocks := map[string]*ir.Block{}
 	for _, b := range source.Blocks {
 		blocks[b.Name] = b
@@ -59,6 +64,13 @@ func (l *Listing) Selection(source *ir.Func, layout ir.Layout) (*Selection, erro
 		accesses, err := names.parseAccesses(s.accesses, layout)
 		if err != nil {
 			return nil, fmt.Errorf("@%s: line %d: %w", l.Name, s.line, err)
+		}
+		if len(accesses) == 0 && !strings.HasPrefix(s.opcode, "LIFETIME_") {
+			for _, operand := range slotOperand.FindAllString(s.operands, -1) {
+				if i, ok := names.slot(operand); ok {
+					selection.AddressTaken[names.frame[i].Alloca] = true
+				}
+			}
 		}
 		for _, m := range accesses {
 			selection.Claims = append(selection.Claims, Claim{m.Operand, block, s.opcode, s.accesses})

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -25,10 +26,7 @@ func (r *Reference) Audit(selected *mir.Selection) (failure *Failure, untied int
 			continue // it has left some blocks in the middle
 		}
 		a.start(r.runs[i].complete())
-		if failure = a.checkBased(); failure == nil {
-			failure = a.checkBaseless()
-		}
-		if failure != nil {
+		if failure = cmp.Or(a.findLostVolatile(), a.checkBased(), a.checkBaseless()); failure != nil {
 			failure = a.run.blame(failure, nil)
 			break
 		}

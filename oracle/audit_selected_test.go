@@ -76,3 +76,39 @@ func TestAuditOfSelectedOperands(t *testing.T) {
 		})
 	}
 }
+
+func TestAVolatileStoreToASlotNeedsAnInstruction(t *testing.T) {
+	c, machine := irtest.Case(t, `; INPUT @f: %p=m0+0 m0=00*4
+define void @f(ptr %p) {
+  %slot = alloca [2 x i32], align 4
+  %high = getelementptr i8, ptr %slot, i64 4
+  store i32 0, ptr %p, align 4
+  store volatile i32 1, ptr %high, align 4
+  ret void
+}`), target.BuiltIn()[0]
+	for body, isLost := range map[string]bool{
+		"ST %stack.0.slot, 4 :: (volatile store (s32) into %ir.high)": false,
+		"ST %stack.0.slot, 4 :: (store (s32) into %stack.0.slot + 4)": false,
+		"ST %stack.0.slot, 4":                               false,
+		"%1:gpr = ADD %stack.0.slot, 4":                     false,
+		"LIFETIME_END %stack.0.slot":                        true,
+		"ST %0 :: (store (s32) into %ir.p)":                 true,
+		"LD %stack.0.slot, 4 :: (load (s32) from %ir.high)": true,
+	} {
+		reference, err := oracle.NewReference(c, machine)
+		if err != nil {
+			t.Fatal(err)
+		}
+		file, err := mir.Split("---\nname: f\nstack:\n  - { id: 0, name: slot, size: 8, alignment: 4 }\nbody: |\nbb.0:\n" + body + "\n...\n")
+		if err != nil {
+			t.Fatal(err)
+		}
+		selected, err := file.Listings[0].Selection(c.Func, machine.Layout)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if failure, _ := reference.Audit(selected); isLost != (failure != nil) || isLost && failure.Rule != oracle.VolatileChanged {
+			t.Errorf("%s: got %v", body, failure)
+		}
+	}
+}

@@ -139,7 +139,7 @@ func (v variant) VariantFor(failures []*oracle.Failure) subject.Subject {
 // mayNeedListings reports whether a failure may show only in what llc prints between its passes.
 func mayNeedListings(f *oracle.Failure) bool {
 	return f.Pass != "" || f.Rule.Kind() == oracle.MemoryOperand || f.Rule == oracle.AtomicChanged ||
-		f.Rule == oracle.Interference
+		f.Rule == oracle.Interference || f.Rule == oracle.VolatileChanged && f.Observed == nil
 }
 
 func (variant) Cure(blame corpus.Blame) string { return batchSwitch(blame.Switch) }
