@@ -89,11 +89,13 @@ define void @f(ptr %p) {
 	for body, isLost := range map[string]bool{
 		"ST %stack.0.slot, 4 :: (volatile store (s32) into %ir.high)": false,
 		"ST %stack.0.slot, 4 :: (store (s32) into %stack.0.slot + 4)": false,
-		"ST %stack.0.slot, 4":                               false,
-		"%1:gpr = ADD %stack.0.slot, 4":                     false,
-		"LIFETIME_END %stack.0.slot":                        true,
-		"ST %0 :: (store (s32) into %ir.p)":                 true,
-		"LD %stack.0.slot, 4 :: (load (s32) from %ir.high)": true,
+		"ST %stack.0.slot, 4":                                                              false,
+		"%1:gpr = ADD %stack.0.slot, 4":                                                    false,
+		"ST %stack.0.slot, 4 :: (volatile store (s16) into %ir.high)":                      true,
+		"ST %stack.0.slot :: (store (s16) into %ir.high), (store (s16) into %ir.high + 2)": false,
+		"LIFETIME_END %stack.0.slot":                                                       true,
+		"ST %0 :: (store (s32) into %ir.p)":                                                true,
+		"LD %stack.0.slot, 4 :: (load (s32) from %ir.high)":                                true,
 	} {
 		reference, err := oracle.NewReference(c, machine)
 		if err != nil {

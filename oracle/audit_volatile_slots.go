@@ -8,27 +8,43 @@ import (
 	"github.com/memfuzz/memfuzz/mir"
 )
 
-// findLostVolatile looks for a volatile load or store of a stack slot that no selected instruction can be making.
+// findLostVolatile looks for a volatile load or store of a stack slot that the selected instructions move too few bytes for.
 // The trace of machine code leaves the stack out, so nothing else would miss it.
 func (a *selectionAudit) findLostVolatile() *Failure {
 	seen := map[*ir.Value]bool{}
 	for _, access := range a.run.Outcome.Trace {
 		v := access.Instr
-		if !access.stack || !access.Volatile || access.isAtomic() || isBulk(&access) || access.Size == 0 || seen[v] {
+		if !access.stack || !access.Volatile || access.isAtomic() || isBulk(&access) || seen[v] {
 			continue
 		}
 		seen[v] = true
 		isOwn := slices.ContainsFunc(a.selected.Source.Blocks, func(b *ir.Block) bool { return slices.Contains(b.Instrs, v) })
-		slot, isListed := a.slotAt(access.Address)
-		if isOwn && isListed && !slices.ContainsFunc(a.selected.Claims, func(c mir.Claim) bool { return a.mayMake(&c, &access, slot) }) {
-			verb := "read"
-			if access.Write {
-				verb = "write"
+		owed := access.Size
+		if t := v.AccessType(); t.IsAggregate() || t.IsScalable() {
+			owed = min(owed, 1) // padding need not be moved, and an operand gives the size for the shortest vectors
+		}
+		if slot, isListed := a.slotAt(access.Address); isOwn && isListed && !a.claimsReach(owed, &access, slot) {
+			verb := []string{"read", "write"}[direction(&access)]
+			return &Failure{
+				Rule: VolatileChanged, Detail: "a volatile " + verb + " of a stack slot is missing after instruction selection, or a part of it",
 			}
-			return &Failure{Rule: VolatileChanged, Detail: "a volatile " + verb + " of a stack slot is missing after instruction selection"}
 		}
 	}
 	return nil
+}
+
+// claimsReach reports whether the claims that may be those of an access to a slot have that many bytes between them.
+func (a *selectionAudit) claimsReach(bytes int, access *Access, slot pointerSeen) bool {
+	for i := range a.selected.Claims {
+		switch c := &a.selected.Claims[i]; {
+		case !a.mayMake(c, access, slot):
+		case c.Size == memop.UnknownSize:
+			return true
+		default:
+			bytes -= c.Size
+		}
+	}
+	return bytes <= 0
 }
 
 // slotAt returns the slot of fixed size that holds an address, if every instruction that reaches it has a memory operand.

@@ -14,3 +14,10 @@ define i64 @f(ptr %p, ptr %q, i64 %x, i64 %y) nounwind {
   store volatile i16 undef, ptr %p, align 2
   ret i64 0
 }
+
+; INPUT @slot:
+define void @slot() nounwind {
+  %slot = alloca i16, align 2
+  store volatile i16 undef, ptr %slot, align 2
+  ret void
+}

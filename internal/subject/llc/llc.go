@@ -120,6 +120,9 @@ func (v variant) CheapVariants(failure *oracle.Failure) []subject.Subject {
 	case oracle.Atomicity, oracle.Ordering:
 		return []subject.Subject{v.focused(llvm.Traces)}
 	case oracle.AccessTrace:
+		if isAboutSlot(failure) {
+			return []subject.Subject{v.Thorough()} // so that reduction can find that any other memory does as well
+		}
 		variants = []subject.Subject{v.focused(llvm.Accesses), v.focused(llvm.Traces)}
 	}
 	if failure.Pass != "" || failure.Rule.Kind() == oracle.AccessTrace || failure.Rule == oracle.Interference {
@@ -139,7 +142,12 @@ func (v variant) VariantFor(failures []*oracle.Failure) subject.Subject {
 // mayNeedListings reports whether a failure may show only in what llc prints between its passes.
 func mayNeedListings(f *oracle.Failure) bool {
 	return f.Pass != "" || f.Rule.Kind() == oracle.MemoryOperand || f.Rule == oracle.AtomicChanged ||
-		f.Rule == oracle.Interference || f.Rule == oracle.VolatileChanged && f.Observed == nil
+		f.Rule == oracle.Interference || isAboutSlot(f)
+}
+
+// isAboutSlot reports whether the audit of memory operands, which runs nothing, has missed a volatile access to a stack slot.
+func isAboutSlot(f *oracle.Failure) bool {
+	return f.Rule == oracle.VolatileChanged && f.Expected != nil && f.Observed == nil
 }
 
 func (variant) Cure(blame corpus.Blame) string { return batchSwitch(blame.Switch) }
