@@ -32,13 +32,15 @@ declare i8* @llvm.stacksave()
 declare void @llvm.stackrestore(i8*)
 declare void @memfuzz.mark({{$w}})
 
-define internal {{$w}} @system({{$w}} %number, {{$w}} %a, {{$w}} %b, {{$w}} %c, {{$w}} %d) nounwind {
-  %result = call {{$w}} asm sideeffect "{{.System.Asm}}", "{{.System.Constraints}},~{memory}"({{$w}} %number, {{$w}} %a, {{$w}} %b, {{$w}} %c, {{$w}} %d)
+{{with .System}}{{range ints .Read .Write .Exit .Protect .SigAction .SigAltStack}}
+define internal {{$w}} @system.{{.}}({{$w}} %a, {{$w}} %b, {{$w}} %c, {{$w}} %d) nounwind {
+  %result = call {{$w}} {{$.System.Callee .}}({{$w}} %a, {{$w}} %b, {{$w}} %c, {{$w}} %d)
   ret {{$w}} %result
 }
+{{end}}{{end}}
 
 define internal void @exit({{$w}} %status) nounwind {
-  call {{$w}} @system({{$w}} {{.System.Exit}}, {{$w}} %status, {{$w}} 0, {{$w}} 0, {{$w}} 0)
+  call {{$w}} @system.{{.System.Exit}}({{$w}} %status, {{$w}} 0, {{$w}} 0, {{$w}} 0)
   unreachable
 }
 
@@ -53,7 +55,8 @@ define void @memfuzz.abort() nounwind {
 }
 
 ; Reads or writes size bytes. The end of the script ends the program.
-define internal void @transfer({{$w}} %number, {{$w}} %file, {{$w}} %start, {{$w}} %size) nounwind {
+{{range ints .System.Read .System.Write}}
+define internal void @transfer.{{.}}({{$w}} %file, {{$w}} %start, {{$w}} %size) nounwind {
 entry:
   br label %test
 test:
@@ -63,7 +66,7 @@ test:
   br i1 %all, label %return, label %more
 more:
   %at = add {{$w}} %start, %done
-  %moved = call {{$w}} @system({{$w}} %number, {{$w}} %file, {{$w}} %at, {{$w}} %left, {{$w}} 0)
+  %moved = call {{$w}} @system.{{.}}({{$w}} %file, {{$w}} %at, {{$w}} %left, {{$w}} 0)
   %next = add {{$w}} %done, %moved
   %some = icmp sgt {{$w}} %moved, 0
   br i1 %some, label %test, label %end
@@ -73,6 +76,7 @@ end:
 return:
   ret void
 }
+{{end}}
 
 {{range $bytes := ints 1 4 8}}{{$t := printf "i%d" (mul $bytes 8)}}
 define internal void @copy.{{$t}}({{$w}} %to, {{$w}} %from, {{$w}} %size) nounwind {
@@ -166,7 +170,7 @@ mark:
   br label %test
 reply:
   %answer.size = sub {{$w}} %out, %answers
-  call void @transfer({{$w}} {{.System.Write}}, {{$w}} 1, {{$w}} %answers, {{$w}} %answer.size)
+  call void @transfer.{{.System.Write}}({{$w}} 1, {{$w}} %answers, {{$w}} %answer.size)
   store volatile {{$w}} 0, {{$w}}* @after.call
   br label %test
 return:
@@ -183,9 +187,9 @@ chunk:
   %from = phi {{$w}} [%start, %entry], [%script, %chunk]
   %end = load volatile {{$w}}, {{$w}}* @script.end
   call void @obey({{$w}} %from, {{$w}} %end, {{$w}} %answers)
-  call void @transfer({{$w}} {{.System.Read}}, {{$w}} 0, {{$w}} %script, {{$w}} 4)
+  call void @transfer.{{.System.Read}}({{$w}} 0, {{$w}} %script, {{$w}} 4)
   %size = call {{$w}} @field({{$w}} %script, {{$w}} 0)
-  call void @transfer({{$w}} {{.System.Read}}, {{$w}} 0, {{$w}} %script, {{$w}} %size)
+  call void @transfer.{{.System.Read}}({{$w}} 0, {{$w}} %script, {{$w}} %size)
   %next.end = add {{$w}} %script, %size
   store volatile {{$w}} %next.end, {{$w}}* @script.end
   br label %chunk
@@ -240,13 +244,13 @@ define internal void @signalled(i32 %signal, i8* %info, i8* %context) nounwind "
 define void @_start() nounwind "stackrealign" {
   call void @set.thread.pointer()
 {{- range .Guards}}
-  call {{$w}} @system({{$w}} {{$.System.Protect}}, {{$w}} {{.Start}}, {{$w}} {{.Size}}, {{$w}} 0, {{$w}} 0)
+  call {{$w}} @system.{{$.System.Protect}}({{$w}} {{.Start}}, {{$w}} {{.Size}}, {{$w}} 0, {{$w}} 0)
 {{- end}}
   %alternate = ptrtoint {{$stack}}* @alternate to {{$w}}
-  call {{$w}} @system({{$w}} {{.System.SigAltStack}}, {{$w}} %alternate, {{$w}} 0, {{$w}} 0, {{$w}} 0)
+  call {{$w}} @system.{{.System.SigAltStack}}({{$w}} %alternate, {{$w}} 0, {{$w}} 0, {{$w}} 0)
   %action = ptrtoint {{$action}}* @action to {{$w}}
 {{- range .Signals}}
-  call {{$w}} @system({{$w}} {{$.System.SigAction}}, {{$w}} {{.}}, {{$w}} %action, {{$w}} 0, {{$w}} {{if $.IsMIPS}}16{{else}}8{{end}})
+  call {{$w}} @system.{{$.System.SigAction}}({{$w}} {{.}}, {{$w}} %action, {{$w}} 0, {{$w}} {{if $.IsMIPS}}16{{else}}8{{end}})
 {{- end}}
   %stack = call i8* @llvm.stacksave()
   store volatile i8* %stack, i8** @first.stack

@@ -7,10 +7,10 @@
 define internal void @set.thread.pointer() nounwind {
   %thread = ptrtoint [8 x i64]* @thread to {{$w}}
 {{- if eq .Arch "x86_64"}}
-  call i64 @system(i64 158, i64 u0x1002, i64 %thread, i64 0, i64 0) ; arch_prctl(ARCH_SET_FS)
+  call i64 {{.System.Callee 158}}(i64 u0x1002, i64 %thread, i64 0, i64 0) ; arch_prctl(ARCH_SET_FS)
 {{- else if eq .Arch "i386"}}
   %descriptor = ptrtoint { i32, [8 x i64]*, i32, i32 }* @descriptor to i32
-  call i32 @system(i32 243, i32 %descriptor, i32 0, i32 0, i32 0) ; set_thread_area
+  call i32 {{.System.Callee 243}}(i32 %descriptor, i32 0, i32 0, i32 0) ; set_thread_area
   %entry = call i32 @field(i32 %descriptor, i32 0)
   %index = shl i32 %entry, 3
   %selector = or i32 %index, 3
