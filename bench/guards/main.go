@@ -117,7 +117,13 @@ func (b *bench) try(ctx context.Context, f realfaults.Fault) (o outcome, err err
 		}
 		s, err := llc.Tool.Open(ctx, subject.Options{Program: patched, HelperLLC: b.build.Sound, Flags: t.Flags})
 		if err != nil {
-			return outcome{stoppedBy: "a trivial function fails", spent: clock.Spent()}, ctx.Err()
+			o = outcome{stoppedBy: "a trivial function fails", spent: clock.Spent()}
+			// That is the patch's doing only if the sound build works.
+			sound, err := llc.Tool.Open(ctx, subject.Options{Program: b.build.Sound, Flags: t.Flags})
+			if err != nil {
+				return o, err
+			}
+			return o, sound.Close()
 		}
 		defer s.Close()
 		c.Subjects = append(c.Subjects, s)
