@@ -78,7 +78,7 @@ func mutant(cfg *Config, c ir.Case, seed uint64, change mutation, inputsOf input
 		mutant := ir.Case{Func: b.f}
 		builders.Put(b)
 		// A disturbance may use an address before the instruction that computes it.
-		if !changed || ir.Verify(mutant.Func) != nil {
+		if !changed || ir.Verify(mutant.Func) != nil || lacksScalableLanes(cfg, mutant.Func) {
 			continue
 		}
 		if len(mutant.Func.Params) == len(c.Func.Params) {

@@ -108,3 +108,17 @@ func TestMutantsDropPromisesThatTheOracleCannotCheck(t *testing.T) {
 		t.Errorf("the mutant keeps a promise:\n%s", text)
 	}
 }
+
+func TestNoMutantHasScalableLanesThatTheTargetLacks(t *testing.T) {
+	const text = "define void @f(ptr %p) {\n store <vscale x 4 x half> zeroinitializer, ptr %p, align 2\n ret void\n}"
+	for name, hasThem := range map[string]bool{"aarch64-sve": true, "riscv64-v": false} {
+		parent, kept := irtest.Case(t, text), false
+		for seed := range uint64(8) {
+			mutant := Mutate(llcConfig(t, name), parent, seed)
+			kept = kept || mutant.Func != parent.Func && strings.Contains(mutant.String(), "vscale x 4 x half")
+		}
+		if kept != hasThem {
+			t.Errorf("%s: a mutant has scalable halves: %t", name, kept)
+		}
+	}
+}

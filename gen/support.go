@@ -75,3 +75,19 @@ func canScale(t *target.Target, lane ir.Type) bool {
 	}
 	return t.Layout.LaneBits(lane) <= 32 || !mentions(t, "+zve32")
 }
+
+// lacksScalableLanes reports whether f has scalable vectors of a sort that llc's target lacks, as a test that was
+// written for other flags may. llc gives up on those, and that is no bug.
+func lacksScalableLanes(cfg *Config, f *ir.Func) bool {
+	setsFeatures := func(attribute string) bool { return strings.HasPrefix(attribute, `"target-`) }
+	if cfg.Passes != "" || cfg.Target.IsBuiltIn() || cfg.Target.Layout.VScale == 0 || slices.ContainsFunc(f.Attributes, setsFeatures) {
+		return false
+	}
+	isLacking := func(v *ir.Value) bool { return v.Type.IsScalable() && !canScale(&cfg.Target, v.Type.Lane()) }
+	for v := range f.Instrs() {
+		if isLacking(v) || slices.ContainsFunc(v.Args, isLacking) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(f.Params, isLacking)
+}
