@@ -83,7 +83,9 @@ define void @f(ptr %p) {
   %slot = alloca [2 x i32], align 4
   %high = getelementptr i8, ptr %slot, i64 4
   store i32 0, ptr %p, align 4
-  store volatile i32 1, ptr %high, align 4
+  store volatile i16 1, ptr %high, align 4
+  %top = getelementptr i8, ptr %high, i64 2
+  store volatile i16 2, ptr %top, align 2
   ret void
 }`), target.BuiltIn()[0]
 	for body, isLost := range map[string]bool{

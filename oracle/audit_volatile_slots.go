@@ -8,10 +8,10 @@ import (
 	"github.com/memfuzz/memfuzz/mir"
 )
 
-// findLostVolatile looks for a volatile load or store of a stack slot that the selected instructions move too few bytes for.
-// The trace of machine code leaves the stack out, so nothing else would miss it.
+// findLostVolatile looks for a stack slot whose volatile loads, or stores, the selected instructions move too few bytes for.
+// The trace of machine code leaves the stack out, so nothing else would miss them.
 func (a *selectionAudit) findLostVolatile() *Failure {
-	seen := map[*ir.Value]bool{}
+	seen, owed := map[*ir.Value]bool{}, [2]map[*ir.Value]int{{}, {}} // by direction and alloca
 	for _, access := range a.run.Outcome.Trace {
 		v := access.Instr
 		if !access.stack || !access.Volatile || access.isAtomic() || isBulk(&access) || seen[v] {
@@ -19,12 +19,16 @@ func (a *selectionAudit) findLostVolatile() *Failure {
 		}
 		seen[v] = true
 		isOwn := slices.ContainsFunc(a.selected.Source.Blocks, func(b *ir.Block) bool { return slices.Contains(b.Instrs, v) })
-		owed := access.Size
-		if t := v.AccessType(); t.IsAggregate() || t.IsScalable() {
-			owed = min(owed, 1) // padding need not be moved, and an operand gives the size for the shortest vectors
+		slot, isListed := a.slotAt(access.Address)
+		if !isOwn || !isListed {
+			continue
 		}
-		if slot, isListed := a.slotAt(access.Address); isOwn && isListed && !a.claimsReach(owed, &access, slot) {
-			verb := []string{"read", "write"}[direction(&access)]
+		size, d := access.Size, direction(&access)
+		if t := v.AccessType(); t.IsAggregate() || t.IsScalable() {
+			size = min(size, 1) // padding need not be moved, and an operand gives the size for the shortest vectors
+		}
+		if owed[d][slot.value] += size; !a.claimsReach(owed[d][slot.value], &access, slot) {
+			verb := []string{"read", "write"}[d]
 			return &Failure{
 				Rule: VolatileChanged, Detail: "a volatile " + verb + " of a stack slot is missing after instruction selection, or a part of it",
 			}
