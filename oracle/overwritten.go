@@ -10,7 +10,11 @@ import (
 // A device sees each volatile write, and another thread may see each atomic one. So their values
 // matter even where a later write leaves no sign of them in the outcome.
 
-// noteStored keeps what the current step has written, if that can be seen at once.
+func (s *step) isSeenAtOnce() bool {
+	return s.flags&ir.Volatile != 0 || s.ordering.AtLeast(ir.Monotonic)
+}
+
+// noteStored keeps what such a step has just written.
 func (m *machine) noteStored(accesses []Access) {
 	if len(accesses) == 0 || m.stopped != nil || m.intruder != nil { // the two sides meet a second thread at different times
 		return

@@ -193,7 +193,7 @@ func (m *machine) executeSteps(r *routine) reg {
 			if m.followers != nil {
 				m.follow(s, firstAccess)
 			}
-			if s.flags&ir.Volatile != 0 || s.ordering.AtLeast(ir.Monotonic) {
+			if s.isSeenAtOnce() {
 				m.noteStored(m.trace[firstAccess:])
 			}
 			m.show(s)
