@@ -195,7 +195,7 @@ func (p precedent) showsAs(own, other *oracle.Failure) bool {
 // byMarks goes by how many of each other's marks the two programs run. A program that has a bug's traits need only be
 // somewhat like it. Any other must be so in both directions: one bug often lies along the way to another.
 func (q *inquiry) byMarks(ctx context.Context, witnesses []witness) (best *precedent, err error) {
-	const somewhat, each, together, nearlyAll = 0.5, 0.45, 1.3, 0.8
+	const somewhat, each, together, nearlyAll = 0.5, 0.45, 1.2, 0.8
 	own, err := q.footprint(ctx)
 	if err != nil {
 		return nil, err
